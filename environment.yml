@@ -15,6 +15,7 @@ dependencies:
   - nbformat
   - pillow
   - psutil
+  - pyyaml
   - sympy>=1.14
   - pip
   - pip:

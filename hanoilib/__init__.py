@@ -51,8 +51,11 @@ else:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Give `%%judge` to a notebook that runs `%load_ext hanoilib`."""
+    """Give `%%judge` and `%%trace` to a notebook that runs `%load_ext hanoilib`."""
+    from hanoitutor.course.hanoi.tower_stepper import trace
     from hanoitutor.course.problems import submit
-    from hanoitutor.judge.magic import register
+    from hanoitutor.judge import magic
+    from hanoitutor.tracing import trace_magic
 
-    register(shell, submit)
+    magic.register(shell, submit)
+    trace_magic.register(shell, trace)

@@ -51,10 +51,11 @@ def _moves(args: argparse.Namespace) -> int:
 
 
 def _judge(args: argparse.Namespace) -> int:
-    from hanoitutor.course.problems import problem_numbered
+    from hanoitutor.course.problems import find_problem
     from hanoitutor.judge.verdicts import judge_files
 
-    return judge_files(problem_numbered(args.problem), args.files, args.json)
+    problem = find_problem(args.problem).limited(seconds=args.seconds, megabytes=args.megabytes)
+    return judge_files(problem, args.files, args.json)
 
 
 def _clean_up_when_told_to_stop() -> None:
@@ -173,9 +174,16 @@ def _parser() -> _Parser:
     moves.add_argument("--disks", action="store_true", help="print `move disk 1 A->C`, not `1 3`")
 
     judge = command(_judge, "judge programs, with your own rights: no sandbox")
-    judge.add_argument("problem", metavar="PROBLEM", help="11729, 1914, 23250, 15500 or 27743")
+    judge.add_argument(
+        "problem",
+        metavar="PROBLEM",
+        help="a folder of tests, or 11729, 1914, 23250, 15500 or 27743",
+    )
     judge.add_argument("files", nargs="+", metavar="FILE", help=".py, .c, .cpp or .java")
     judge.add_argument("--json", action="store_true", help="print one JSON object for each file")
+    for name, limit, default in (("seconds", "processor time", 5), ("megabytes", "memory", 512)):
+        words = f"the {limit} for each test; default: the problem's own, or else {default}"
+        judge.add_argument(f"--{name}", type=float, metavar="N", help=words)
 
     export = command(_export, "write copies of the course to hand out")
     export.add_argument("folder", metavar="DIR", help="a new folder, or an earlier export")

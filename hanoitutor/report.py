@@ -72,8 +72,8 @@ class Finding(NamedTuple):
     listing: str = ""
     # How things stood where they went wrong, for a report that knows how to draw it.
     state: object = None
-    # From a check: the function and the arguments that fail, and the line that raised an error.
-    case: tuple[Callable[..., object], tuple[object, ...]] | None = None
+    # The function and the arguments that fail, or a Python program; and the line of an error.
+    case: tuple[Callable[..., object] | str, tuple[object, ...]] | None = None
     error_line: int | None = None
     # From a check that passed: the full names of the function, and of others that it called.
     uses: frozenset[str] = frozenset()

@@ -3,6 +3,7 @@
 `execute` runs a program once. A `Worker` is a second Python that does one job after another.
 """
 
+import io
 import math
 import os
 import pickle
@@ -281,13 +282,18 @@ def _add_backstops(process: psutil.Process, limits: Limits) -> None:
                 process.rlimit(limit, (most, most))
 
 
-def execute(command: Sequence[str], folder: Path, stdin: str, limits: Limits) -> Execution:
+def execute(
+    command: Sequence[str], folder: Path, stdin: str | IO[str], limits: Limits
+) -> Execution:
     """Run a command in a scratch folder with this input, until it ends or passes a limit."""
     # PYTHONUNBUFFERED alone makes a right answer four times slower; Java announces its options.
     unwanted = re.compile(r"^PYTHON|(JAVA|TOOL)_OPTIONS$")
     env = {name: value for name, value in os.environ.items() if not unwanted.search(name)}
     env["LC_ALL"] = "C.UTF-8"
-    (folder / "input.txt").write_bytes(stdin.encode())
+    with (folder / "input.txt").open(
+        "w", encoding="utf-8", errors="surrogateescape", newline="\n"
+    ) as file:
+        shutil.copyfileobj(io.StringIO(stdin) if isinstance(stdin, str) else stdin, file)
     with (folder / "input.txt").open("rb") as source:
         streams = {"stdin": source, "stderr": subprocess.PIPE, "bufsize": 0}
         child = Child(command, folder, env, cwd=folder, **streams)

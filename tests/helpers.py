@@ -35,10 +35,12 @@ def require(found, what):
 
 
 def assert_takes(function, released):
-    """The released parameters come first and unchanged, and any later one is optional."""
+    """The released parameters come first, and any later one is optional. One may gain a default."""
     then = inspect.signature(eval(f"lambda {released}: None", {"operator": operator})).parameters
     now = list(inspect.signature(function).parameters.values())
-    assert [p.replace(annotation=p.empty) for p in now[: len(then)]] == list(then.values())
+    for old, new in zip(then.values(), now[: len(then)], strict=True):
+        default = old.empty if old.default is old.empty else new.default
+        assert new.replace(annotation=new.empty, default=default) == old
     assert all(p.default is not p.empty for p in now[len(then) :])
 
 

@@ -4,7 +4,7 @@ import shutil
 
 from helpers import HANOI, require
 
-from hanoitutor.course.problems import problem_numbered
+from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.verdicts import judge
 
 PLAIN = HANOI + "n = int(input())\nprint(2**n - 1)\nhanoi(n, 1, 3, 2)\n"
@@ -103,7 +103,7 @@ def judged(number, source, language="python", cases=None, seconds=None):
     """On the real problem, or on fewer cases or with less time where that only saves waiting."""
     if compiler := {"c": "gcc", "cpp": "g++", "java": "javac"}.get(language):
         require(shutil.which(compiler), compiler)
-    problem = problem_numbered(number)
+    problem = find_problem(number)
     if cases:
         problem = problem._replace(cases=lambda: cases)
     if seconds:

@@ -1,19 +1,20 @@
 """Comparing a function with a right one, by all that the right one does."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 from hanoilib.wording import brief, in_full, plural
 from hanoitutor.checks.examination import cases_of, examine
+from hanoitutor.checks.examples import Examples
 from hanoitutor.checks.explanations import diagnose
 from hanoitutor.checks.references import WAYS, Contrast, Reference, as_plain_data
 from hanoitutor.checks.trials import Attempt, Trial
 from hanoitutor.report import Cause, Finding
 from hanoitutor.tracing.copies import Original
 from hanoitutor.tracing.faults import CallLog, Outcome, printed_none
-from hanoitutor.tracing.functions import Args
+from hanoitutor.tracing.functions import Args, misfit, written_function
 from hanoitutor.tracing.runs import Allowance, Observer, Run, run_call
 
 _CALLS_BEYOND = 2_000
@@ -77,8 +78,8 @@ def _attempts(
 
 def check_function(
     fn: Any,
-    expected: Callable[..., object],
-    inputs: Iterable[Any],
+    expected: Callable[..., object] | Mapping[Any, Any] | Iterable[Any],
+    inputs: Iterable[Any] | None = None,
     *,
     recursive: bool | None = None,
     gives: str | None = None,
@@ -86,7 +87,10 @@ def check_function(
     most_calls: Callable[..., int] | None = None,
     contrast: Contrast | None = None,
 ) -> Finding:
-    """Compare a function with a right one. An input that is a tuple is several arguments.
+    """Compare a function with a right one, or with examples such as `{(2, 3): 5}`.
+
+    An input that is a tuple is several arguments. Examples may be a list of pairs too, since a
+    list can be no key.
 
     All that the right one does counts: what it returns, prints, and changes in its arguments.
     `gives` chooses instead among "return", "print", "change" and "keep", joined by "and".
@@ -99,6 +103,15 @@ def check_function(
     if not set(ways) <= set(WAYS):
         allowed = f"one or more of {', '.join(WAYS)}, joined by 'and'"
         raise ValueError(f"gives must be {allowed}, not {brief(gives)}.")
-    cases = cases_of(inputs)
-    reference = Reference(expected, cases, ways, any_order, contrast)
-    return examine(fn, cases, partial(_attempts, reference, bool(recursive), most_calls), recursive)
+    if inputs is None:
+        reference: Reference = Examples(expected, ways, any_order)
+        if written_function(fn) and (facts := misfit(fn, reference.inputs[0])):
+            advice = "A tuple is several arguments. For one list, write pairs: [([2, 1], [1, 2])]."
+            return Finding(False, f"{facts} {advice}")
+    elif callable(expected):
+        reference = Reference(expected, cases_of(inputs), ways, any_order, contrast)
+    else:
+        raise TypeError(f"Before the inputs comes a right function, not {brief(expected)}.")
+    return examine(
+        fn, reference.inputs, partial(_attempts, reference, bool(recursive), most_calls), recursive
+    )

@@ -55,7 +55,7 @@ def _cause(subject: Subject, trial: Trial, index: int) -> Cause | None:
     if found := left_before(subject, index) or _step_never_runs(trial, index):
         return found
     usual = trial.finding().cause or trial.explain()
-    slip = unknown_name(trial.run) or repair(subject, index)
+    slip = repair(subject, index) or unknown_name(trial.run)
     if not (usual and slip) or usual.code == slip.code:
         return usual or slip
     # That one blames the base case only for want of a better reason.
@@ -94,7 +94,8 @@ def _examine(original: Original, attempts: Iterable[Attempt], recursive: bool | 
             return _about(trial.unmet(), trial, index)
     if failure := in_one_copy(subject, passed):
         return failure
-    praise = trial.praise or f"{original.name} is right in all {len(passed)} cases tried."
+    tried = f"all {len(passed)} cases" if len(passed) > 1 else "the one case"
+    praise = trial.praise or f"{original.name} is right in {tried} tried."
     finding = Finding(True, praise, uses=frozenset().union(*(t.run.borrowed for t in passed)))
     doubt = "" if recursive is None else without_recursion(subject, passed)
     if recursive is not None and recursive != (doubt is None):

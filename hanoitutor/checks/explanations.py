@@ -5,7 +5,7 @@ from hanoitutor.checks.values import same
 from hanoitutor.report import Cause
 from hanoitutor.tracing.contents import shown
 from hanoitutor.tracing.copies import Original
-from hanoitutor.tracing.endless import diagnose_endless, is_too_deep
+from hanoitutor.tracing.endless import diagnose_endless, diagnose_logged, is_too_deep, lost_result
 from hanoitutor.tracing.faults import BASE_CASE, STEP, cause_at, smaller_calls
 from hanoitutor.tracing.functions import (
     Args,
@@ -55,6 +55,8 @@ class Explanation:
     def diagnosis(self) -> Cause | None:
         judged = self._judged
         if any(call not in judged.calls for call in self._smaller):
+            return None
+        if judged.reference.is_partial and not all(map(judged.is_right, self._smaller)):
             return None
         for call in self._smaller:
             missed = not judged.in_task(call) and self._induction.step_is_right(self._args, True)
@@ -198,8 +200,20 @@ class Explanation:
 
 def diagnose(original: Original, reference: Reference, args: Args, recursive: bool) -> Cause | None:
     """Explain why the call with these arguments fails, as far as runs can show it."""
-    induction, judged = Induction(original, reference), JudgedRun(original, reference, args)
-    run, unexplained = judged.seen.run, None
+    judged = JudgedRun(original, reference, args)
+    if found := _by_reference(original, judged, recursive):
+        return found
+    if judged.seen.run.error:
+        return diagnose_logged(judged.seen, original)
+    wanted = reference.outcome_inside(args)
+    if "return" in reference.ways and wanted and wanted.value is not None:
+        return lost_result(judged.seen)
+    return None
+
+
+def _by_reference(original: Original, judged: JudgedRun, recursive: bool) -> Cause | None:
+    reference = judged.reference
+    induction, run, unexplained = Induction(original, reference), judged.seen.run, None
     if not judged.calls or judged.accumulates():
         endless = is_too_deep(run)
         return diagnose_endless(original, judged.seen, reference.inputs) if endless else None

@@ -8,7 +8,7 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from itertools import islice, takewhile, zip_longest
 from types import CodeType, FrameType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from hanoilib.wording import in_full, plural
 from hanoitutor.checks.values import in_order, same
@@ -48,6 +48,8 @@ class Reference:
     contrast: Contrast | None = None
     # Whether it returns the text that is to be printed. The amount of space then does not count.
     _gives_text: bool = False
+    # Whether a call for which it has no answer may be a right call all the same.
+    is_partial: ClassVar[bool] = False
 
     def prepare(self) -> None:
         """Run it on each input. With no `ways` given, take all that it is seen to use."""
@@ -222,7 +224,7 @@ _TRIAL_ALLOWANCE = Allowance(depth=50, work=50_000)
 _MOST_INPUTS = 40
 
 
-def _total_size(args: Args) -> float:
+def total_size(args: Args) -> float:
     return sum(len(v) if isinstance(v, dict | set) else size(v) or 0 for v in args)
 
 
@@ -294,13 +296,13 @@ class Induction:
     def base_works_below(self, failing: Args) -> bool:
         """Whether a smaller input ends rightly with no smaller call."""
         ended = (trial.args for trial in self._trials if trial.right and not trial.asked)
-        return any(_total_size(args) < _total_size(failing) for args in ended)
+        return any(total_size(args) < total_size(failing) for args in ended)
 
     def is_smallest(self, args: Args) -> bool:
         """Whether it is the first of enough inputs that those must begin with a base case."""
         inputs = self.reference.inputs
         is_first = len(inputs) > 3 and same(args, inputs[0])
-        return is_first and _total_size(args) <= min(map(_total_size, inputs))
+        return is_first and total_size(args) <= min(map(total_size, inputs))
 
     def step_is_right(self, failing: Args, smallest: bool = False) -> bool | None:
         """Whether the step works for the other inputs; None where too few of them show it.
@@ -308,13 +310,13 @@ class Induction:
         Only an input that takes the failing one's branches shows that the step works. With
         `smallest`, those must all be larger than the failing one.
         """
-        limit, alone = _total_size(failing), self._try(failing)
+        limit, alone = total_size(failing), self._try(failing)
         for trial in self._trials:
             tells = not trial.run.stop and (trial.asked or trial.run.error)
-            if tells and not trial.right and _total_size(trial.args) > limit:
+            if tells and not trial.right and total_size(trial.args) > limit:
                 return False
         works = [trial for trial in self._trials if trial.asked and trial.right]
         alike = sum(not alone.asked or trial.goes_as(alone) for trial in works)
         if alike < 2:
             return None
-        return not smallest or (alike > 2 and all(_total_size(t.args) > limit for t in works))
+        return not smallest or (alike > 2 and all(total_size(t.args) > limit for t in works))

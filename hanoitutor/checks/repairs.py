@@ -3,14 +3,16 @@
 import ast
 import copy
 import linecache
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from types import CodeType
 
 from hanoitutor.checks.trials import Subject
 from hanoitutor.report import Cause
 from hanoitutor.tracing.faults import BASE_CASE, STEP
 from hanoitutor.tracing.functions import calls_to, definition, nested_code, return_lines
+from hanoitutor.tracing.scopes import missing_declarations
 
 _TEXTS = {
     "float": "Line {} divides with /, which always gives a float. With // there",
@@ -53,30 +55,42 @@ def _edits(node: ast.AST, code: CodeType) -> Iterator[tuple[str, ast.AST, ast.AS
             yield "result_changed", name, name, ast.Subscript(name, ast.Slice(), ast.Load())
 
 
-def _repaired(code: CodeType) -> Iterator[tuple[Cause, CodeType]]:
+def _edited(tree: ast.Module, own: ast.AST, code: CodeType) -> Iterator[tuple[Cause, ast.Module]]:
+    for kind, told, old, new in (edit for node in ast.walk(own) for edit in _edits(node, code)):
+        line = getattr(told, "lineno", 0)
+        text = _TEXTS[kind].format(line, ast.unparse(told))
+        edited = copy.deepcopy(tree, {id(old): ast.copy_location(new, old)})
+        yield Cause(kind, text, part=_PARTS.get(kind), line=line), edited
+
+
+def _repaired(code: CodeType, outer: Iterable[str]) -> Iterator[tuple[Cause, CodeType]]:
     """The function's code after each edit, with the cause that it would show."""
     if not (own := definition(code)):
         return
     tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    place = own.lineno, own.col_offset
+    place, lines = (own.lineno, own.col_offset), range(own.lineno, (own.end_lineno or 0) + 1)
     own = next(
         n for n in ast.walk(tree) if type(n) is type(own) and (n.lineno, n.col_offset) == place
     )
-    for kind, told, old, new in (edit for node in ast.walk(own) for edit in _edits(node, code)):
-        edited = ast.fix_missing_locations(
-            copy.deepcopy(tree, {id(old): ast.copy_location(new, old)})
-        )
-        line = getattr(told, "lineno", 0)
-        text = f"{_TEXTS[kind].format(line, ast.unparse(told))}, this call is right."
-        for found in nested_code(compile(edited, code.co_filename, "exec", dont_inherit=True)):
-            if (found.co_qualname, found.co_firstlineno) == (code.co_qualname, code.co_firstlineno):
-                yield Cause(kind, text, part=_PARTS.get(kind), line=line), found
+    declared = (pair for pair in missing_declarations(tree, outer) if pair[0].line in lines)
+    for cause, edited in chain(_edited(tree, own, code), declared):
+        with suppress(SyntaxError):
+            whole = compile(
+                ast.fix_missing_locations(edited), code.co_filename, "exec", dont_inherit=True
+            )
+            for found in nested_code(whole):
+                if _identity(found) == _identity(code):
+                    yield cause._replace(text=f"{cause.text}, this call is right."), found
+
+
+def _identity(code: CodeType) -> tuple[object, ...]:
+    return code.co_qualname, code.co_firstlineno, code.co_freevars
 
 
 def repair(subject: Subject, index: int) -> Cause | None:
     """The cause whose edit makes this input right, and the check's first inputs too."""
-    functions = enumerate(subject.outside.functions())
-    every = ((place, *pair) for place, f in functions for pair in _repaired(f.__code__))
+    functions, outer = enumerate(subject.outside.functions()), subject.outside.variables()
+    every = ((place, *pair) for place, f in functions for pair in _repaired(f.__code__, outer))
     inputs = [index, *range(min(_MOST_INPUTS, len(subject.attempts)))]
 
     def fails(place: int, code: CodeType, tried: int) -> bool:

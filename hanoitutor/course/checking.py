@@ -26,13 +26,15 @@ class CourseReport(Report):
 
     def trace(self) -> Any:
         """A stepper for the case that failed, opened at its faulty call."""
-        from hanoitutor.course.hanoi.tower_stepper import trace
+        from hanoitutor.course.hanoi.tower_stepper import TowerStepper
+        from hanoitutor.course.hanoi.traces import BoardReader
+        from hanoitutor.tracing.steps import record
 
         case, cause = self._finding.case, self._finding.cause
         if case is None:
             raise ValueError("No call failed here. To trace any call, use trace(function, ...).")
-        stepper = trace(case[0], *case[1])
-        stepper.goto(min(cause.step if cause else 0, stepper.length))
+        stepper = TowerStepper(record(*case, BoardReader, self.input))
+        stepper.goto(min(cause.step if cause and not self.verdict else 0, stepper.length))
         return stepper
 
     def _illustrations(self) -> Iterator[Any]:
@@ -46,10 +48,14 @@ class CourseReport(Report):
             from hanoitutor.course.illustrations import draw_difference
 
             yield draw_difference(*self._finding.state)
-        if self._finding.case:
+        if case := self._finding.case:
             from hanoitutor.tracing.stepper import TraceOffer
+            from hanoitutor.tracing.steps import fits_a_trace
 
-            yield TraceOffer(self.trace)
+            if not isinstance(case[0], str):
+                yield TraceOffer(self.trace)
+            elif fits_a_trace(case[0], self.input or ""):
+                yield TraceOffer(self.trace, "run")
 
 
 def _reported(check: Callable[_Parameters, Finding]) -> Callable[_Parameters, CourseReport]:

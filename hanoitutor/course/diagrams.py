@@ -1,9 +1,9 @@
-"""What the companion track's pictures are made of: trees, rows and grids, still or in pages."""
+"""What the companion track's pictures are made of: trees, rows and maps, still or in pages."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from hanoilib.pictures import canvas
 from hanoilib.pictures.canvas import FAINT, INK, MUTED, ORANGE, PAPER, SKY, Canvas, Figure
@@ -191,52 +191,12 @@ def row(cells: Sequence[Cell], key: Mapping[str, str]) -> Canvas:
     return sheet
 
 
-# A row and a column.
-Square: TypeAlias = tuple[int, int]
-
-_SIDE, _BORDER, _GRID_WIDTH = 36, 30, 440
-
-
-def _centre(square: Square) -> canvas.Point:
-    return _BORDER + (square[1] + 0.5) * _SIDE, _BORDER + (square[0] + 0.5) * _SIDE
-
-
-def grid(
-    shape: tuple[int, int],
-    fills: Mapping[Square, str],
-    texts: Mapping[Square, str],
-    key: Mapping[str, str],
-    path: Sequence[Square] = (),
-) -> Canvas:
-    """Numbered rows and columns. A line joins the squares of `path`, with a dot on the last."""
-    rows, columns = shape
-    right, bottom = _BORDER + columns * _SIDE, _BORDER + rows * _SIDE
-    sheet = new_sheet(max(right + _BORDER, _GRID_WIDTH), bottom + 36)
-    for (row, column), fill in fills.items():
-        sheet.box((_BORDER + column * _SIDE, _BORDER + row * _SIDE), (_SIDE, _SIDE), fill)
-    across = [((_BORDER, y), (right, y)) for y in range(_BORDER, bottom + 1, _SIDE)]
-    down = [((x, _BORDER), (x, bottom)) for x in range(_BORDER, right + 1, _SIDE)]
-    sheet.lines(across + down, canvas.WOOD, 1)
-    for row in range(rows):
-        sheet.text((_BORDER / 2, _centre((row, 0))[1]), str(row), 13, MUTED)
-    for column in range(columns):
-        sheet.text((_centre((0, column))[0], _BORDER / 2), str(column), 13, MUTED)
-    if path:
-        sheet.lines([list(map(_centre, path))], INK, 3)
-        sheet.dot(_centre(path[-1]), 12, INK)
-    for square, text in texts.items():
-        under = INK if square in path[-1:] else fills.get(square, FAINT)
-        sheet.text(_centre(square), text, 18, canvas.lettering(under), bold=True)
-    draw_key(sheet, key, bottom + 19)
-    return sheet
-
-
 def streets(crossings: Sequence[Sequence[tuple[str, str]]], key: Mapping[str, str]) -> Canvas:
     """Rows of crossings, each with a text and a colour. North is at the top."""
     block, rows, columns = 72, len(crossings), len(crossings[0])
     xs = [40 + column * block for column in range(columns)]
     ys = [32 + row * block * 0.85 for row in range(rows)]
-    sheet = new_sheet(max(xs[-1] + 40, _GRID_WIDTH), ys[-1] + 60)
+    sheet = new_sheet(max(xs[-1] + 40, 440), ys[-1] + 60)
     sheet.lines([((xs[0], y), (xs[-1], y)) for y in ys], canvas.WOOD, 3)
     sheet.lines([((x, ys[0]), (x, ys[-1])) for x in xs], canvas.WOOD, 3)
     for y, row in zip(ys, crossings, strict=True):

@@ -1,17 +1,19 @@
 """The pictures that lessons ask for by name. They are apart, so that no check loads matplotlib."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import product
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 from hanoilib.pictures import canvas
-from hanoilib.pictures.canvas import FAINT, GREEN, INK, MUTED, ORANGE, PAPER, SKY, Figure
+from hanoilib.pictures.canvas import FAINT, GREEN, INK, ORANGE, PAPER, SKY, Figure
 from hanoilib.wording import brief, plural, whole_number
-from hanoitutor.course import diagrams
-from hanoitutor.course.diagrams import Cell, Node, Page, Paged, Square, row, still, tree, tree_run
+from hanoitutor.course import diagrams, searches
+from hanoitutor.course.diagrams import Cell, Node, Page, Paged, row, still, tree, tree_run
 from hanoitutor.course.exercises import beyond_hanoi
 from hanoitutor.course.exercises.beyond_hanoi import Crossings, Grid
+from hanoitutor.course.hanoi.tower_stepper import TowerStepper, trace
+from hanoitutor.course.hanoi.traces import BoardReader
+from hanoitutor.tracing import grids
+from hanoitutor.tracing.steps import record
 
 _KEPT, _MOST_BITS = 53, 70
 _MARGIN, _PITCH = 12, 12
@@ -176,66 +178,38 @@ def draw_triangle(size: int) -> Figure:
     return still(_pattern(places), "\n".join(["A triangle with holes:", *lines]))
 
 
-# Pages, and then whether the search has found what it looks for.
-Exploration: TypeAlias = Generator[Page, None, bool]
-
-MAX_PATHS, MAX_EMPTY_SQUARES, MAX_QUEENS = 16, 50, 6
+MAX_PATHS = 16
 
 
-def _choices(options: str, n: int) -> Node:
+def draw_choices(options: str, n: int) -> Figure:
     if whole_number(n, "The number of choices") > 4 or len(options) ** n > MAX_PATHS:
         raise ValueError(f"This tree is drawn for up to 4 choices and {MAX_PATHS} paths.")
 
     def node(chosen: list[str]) -> Node:
         children = [node([*chosen, option]) for option in options if len(chosen) < n]
-        on_call = "The first call starts, and chosen is []."
-        on_return = "Every choice has been tried, and chosen is [] again."
-        if chosen:
-            on_call = f"Choose {chosen[-1]} with append: chosen is {chosen}."
-            on_call += " This is a base case, so print it." * (len(chosen) == n)
-            on_return = f"Undo {chosen[-1]} with pop: chosen is {chosen[:-1]}."
-        return Node("".join(chosen) or "start", children, on_call=on_call, on_return=on_return)
+        return Node("".join(chosen) or "start", children)
 
-    return node([])
+    return tree(node([]))
 
 
-def _squares_of(grid: Grid) -> dict[Square, str]:
-    if len(set(map(len, grid))) != 1:
-        raise ValueError("A grid needs one row or more, all of the same length.")
-    return {(r, c): text for r, line in enumerate(grid) for c, text in enumerate(line)}
-
-
-def _grid_page(
-    caption: str,
-    grid: Grid,
-    marks: Mapping[Square, str],
-    stack: Sequence[Square],
-    key: dict[str, str],
-) -> Page:
-    squares = _squares_of(grid)
-    colours = {"#": MUTED, "E": GREEN, "o": SKY}
-    fills = {square: colours[text] for square, text in squares.items() if text in colours}
-    texts = {square: text for square, text in squares.items() if text == "E"}
-    shape = len(grid), len(grid[0])
-    sheet = diagrams.grid(shape, fills | dict(marks), texts, {"wall": MUTED} | key, stack)
-    now = squares | dict.fromkeys(marks, "o")
-    lines = ["".join(now[r, c] for c in range(shape[1])) for r in range(shape[0])]
-    return Page(caption, sheet, "\n".join(lines))
+def _squares_of(grid: list[list[str]]) -> list[list[str]]:
+    if len(set(map(len, grid))) != 1 or max(len(grid), len(grid[0])) > 22:
+        raise ValueError("A grid needs 1 to 22 rows of the same length, which is 22 at most.")
+    return [list(map(str, line)) for line in grid]
 
 
 def draw_grid(grid: Grid) -> Figure:
-    page = _grid_page("", grid, {}, (), {"empty": PAPER})
-    return still(page.sheet, page.words)
+    rows = _squares_of(grid)
+    return still(grids.draw(rows), "\n".join(map("".join, rows)))
 
 
 def _two_grids(gave: Any, wanted: Any) -> Iterator[tuple[canvas.Canvas, str]]:
-    colours, key = {"#": MUTED, "o": SKY}, {"wall": MUTED, "filled": SKY, "empty": PAPER}
-    both = [{at: str(text) for at, text in _squares_of(grid).items()} for grid in (gave, wanted)]
-    marks = {at: "×" for at, text in both[0].items() if text != both[1][at]}
-    for squares, whose in zip(both, ("Your grid", "The right grid"), strict=True):
-        fills = {at: colours[text] for at, text in squares.items() if text in colours}
-        sheet = diagrams.grid((len(wanted), len(wanted[0])), fills, marks, key)
-        yield sheet, f"{whose}. × marks each difference."
+    got, right = map(_squares_of, (gave, wanted))
+    marked = {
+        (r, c) for r, line in enumerate(got) for c, text in enumerate(line) if text != right[r][c]
+    }
+    yield grids.draw(got, marked=marked), "Your grid. Orange differs."
+    yield grids.draw(right, marked=marked), "The right grid."
 
 
 def _two_patterns(gave: Any, wanted: Any) -> Iterator[tuple[canvas.Canvas, str]]:
@@ -260,77 +234,13 @@ def draw_difference(gave: Any, wanted: Any) -> Figure:
     )
 
 
-def _exploring(grid: Grid, row: int, column: int, maze: bool) -> Iterator[Page]:
-    """The pages of a flood fill, or of the same walk through a maze up to its exit."""
-    squares = _squares_of(grid)
-    if squares.get((row, column)) != ".":
-        raise ValueError('Start on an empty square: one that holds ".".')
-    if list(squares.values()).count(".") > MAX_EMPTY_SQUARES:
-        raise ValueError(f"A run is drawn for up to {MAX_EMPTY_SQUARES} empty squares.")
-    marks: dict[Square, str] = {}
-    stack: list[Square] = []
-    key = {"marked, on the stack": ORANGE, "dead end" if maze else "marked, finished": SKY}
-
-    def page(caption: str) -> Page:
-        return _grid_page(caption, grid, marks, stack, key)
-
-    def visit(square: Square) -> Exploration:
-        if maze and squares.get(square) == "E":
-            stack.append(square)
-            yield page("The exit! Every waiting call now returns True. The stack is the way out.")
-            return True
-        if squares.get(square) != "." or square in marks:
-            return False
-        stack.append(square)
-        marks[square] = ORANGE
-        yield page(f"Mark row {square[0]}, column {square[1]}. Then try its neighbours.")
-        for down, right in beyond_hanoi.DIRECTIONS:
-            if (yield from visit((square[0] + down, square[1] + right))):
-                return True
-        marks[stack.pop()] = SKY
-        ending = "Its call returns False." if maze else "Its call returns."
-        yield page(f"Row {square[0]}, column {square[1]} has no empty neighbour left. {ending}")
-        return False
-
-    yield page(f"We start at row {row}, column {column}.")
-    yield from visit((row, column))
-
-
-def _placing_queens(size: int) -> Iterator[Page]:
-    _up_to(MAX_QUEENS, size, least=1, what="sizes")
-    queens: list[int] = []
-
-    def page(caption: str) -> Page:
-        fills = {(r, c): FAINT for r, c in product(range(size), repeat=2) if (r + c) % 2}
-        fills |= dict.fromkeys(enumerate(queens), ORANGE)
-        texts = dict.fromkeys(enumerate(queens), "♛")
-        if len(queens) < size:
-            texts |= {
-                (len(queens), c): "×"
-                for c in range(size)
-                if not beyond_hanoi.at_peace([*queens, c])
-            }
-        key = {"a queen.  × is an attacked square in the next row": ORANGE}
-        words = f"The columns of the queens: {queens}."
-        return Page(caption, diagrams.grid((size, size), fills, texts, key), words)
-
-    def place(row: int) -> Exploration:
-        if row == size:
-            yield page(f"Every row has a queen, so {queens} is a solution.")
-            return True
-        for column in range(size):
-            if beyond_hanoi.at_peace([*queens, column]):
-                queens.append(column)
-                yield page(f"Choose column {column} for row {row}.")
-                if (yield from place(row + 1)):
-                    return True
-                queens.pop()
-                yield page(f"Row {row + 1} has no choice left. Undo column {column} in row {row}.")
-        return False
-
-    yield page("The board is empty. We start with row 0.")
-    if not (yield from place(0)):
-        yield page("Row 0 has no choice left, so there is no solution.")
+def _with_hidden_code(
+    search: Callable[..., object], grid: list[list[str]], *args: int
+) -> TowerStepper:
+    """A stepper for a search that the learner is still to write."""
+    data = record(search, (Grid(_squares_of(grid)), *args), BoardReader)
+    data["source"] = [[line, "…" if line > 1 else text] for line, text in data["source"]]
+    return TowerStepper(data)
 
 
 Asked = TypeVar("Asked")
@@ -423,12 +333,20 @@ GIVEN = {
     "halves_pictures.draw_triangle": draw_triangle,
     "halves_pictures.watch_search": Paged(_searching),
     "halves_pictures.watch_sort": Paged(lambda numbers: tree_run(_sorting(numbers))),
-    "backtracking_pictures.draw_choices": lambda options, n: tree(_choices(options, n)),
+    "backtracking_pictures.draw_choices": draw_choices,
     "backtracking_pictures.draw_grid": draw_grid,
-    "backtracking_pictures.watch_choices": Paged(lambda options, n: tree_run(_choices(options, n))),
-    "backtracking_pictures.watch_fill": Paged(partial(_exploring, maze=False)),
-    "backtracking_pictures.watch_maze": Paged(partial(_exploring, maze=True)),
-    "backtracking_pictures.watch_queens": Paged(_placing_queens),
+    "backtracking_pictures.watch_choices": lambda options, n: trace(
+        searches.choose, options, n, []
+    ),
+    "backtracking_pictures.watch_fill": lambda grid, row, column: _with_hidden_code(
+        searches.fill, grid, row, column
+    ),
+    "backtracking_pictures.watch_maze": lambda grid, row, column: _with_hidden_code(
+        searches.escape, grid, row, column
+    ),
+    "backtracking_pictures.watch_queens": lambda size: _with_hidden_code(
+        searches.place_queens, [["."] * size for _ in range(_up_to(6, size, 1, "sizes"))], 0
+    ),
     "remembering_pictures.draw_hanoi_repeats": draw_hanoi_repeats,
     "remembering_pictures.draw_repeats": draw_repeats,
     "remembering_pictures.draw_streets": draw_streets,

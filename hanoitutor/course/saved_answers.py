@@ -11,7 +11,7 @@ def check_saved(name: str, answer: Any) -> Finding:
     lesson, _, problem = name.partition(".")
     if lesson != "judge":
         return exercises.named(name)(answer)
-    from hanoitutor.course.problems import problem_numbered
+    from hanoitutor.course.problems import find_problem
     from hanoitutor.judge.verdicts import judge_saved_cell
 
-    return judge_saved_cell(problem_numbered(problem), answer)
+    return judge_saved_cell(find_problem(problem), answer)

@@ -1,16 +1,21 @@
 """Why a program failed: what its errors and one run show, and experiments that find the cause."""
 
+import ast
 import re
 import signal
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from hanoitutor.judge.languages import PYTHON, CompileError, Language, apparent_language
 from hanoitutor.judge.outputs import LARGE_NUMBERS, SHORT_OUTPUT
-from hanoitutor.judge.program import Problem, Program, numbers
+from hanoitutor.judge.problem import Problem
+from hanoitutor.judge.program import Program
+from hanoitutor.judge.sources import Text, is_large, start_of
 from hanoitutor.report import Cause, Finding, causes
-from hanoitutor.supervisor import MAX_OUTPUT_BYTES, CannotJudge, Execution, Limits, Overrun, Worker
-from hanoitutor.tracing.programs import Sightings, watch_program
+from hanoitutor.supervisor import MAX_OUTPUT_BYTES, CannotJudge, Execution, Limits
+from hanoitutor.tracing.programs import Sightings, watch
+from hanoitutor.tracing.scopes import missing_declarations
 
 _CAUSES = causes(
     other_language="This looks like {0}, but it was judged as {1}. In a cell, start with "
@@ -37,14 +42,18 @@ _CAUSES = causes(
     "processor, which only look like the usual ones. Type them again.",
     exit_code="The output is right, but the exit code must be 0. In C, write int main, and return "
     "0.",
+    too_deep="The recursion does end, but it goes deeper than {}. With room for more "
+    "calls, {}. {} a loop with a list or an array as your own stack.",
 ) | causes(
     shown=False,
     deep_recursion="Does every call come closer to a base case, and reach it in few enough steps?",
     bad_address="Is there a recursion with no base case, an index outside an array, or a scanf "
     "without &?",
-    smallest_test="This is the smallest test. Does a loop or a recursion never end?",
+    first_test="This is the first test. Does a loop or a recursion never end?",
     unknown_name="Is the name spelled right, and defined in this program? It cannot see other "
     "cells.",
+    no_value="A function that assigns to a name makes it a variable of each call. If you mean the "
+    "one outside the function, does the function begin with global, or nonlocal, and that name?",
 )
 OUT_OF_MEMORY = re.compile(r"^MemoryError|std::bad_alloc|java\.lang\.OutOfMemoryError", re.M)
 
@@ -54,6 +63,7 @@ _LOOKALIKES = str.maketrans("\xa0\u3000‘’“”–−", "  ''\"\"--", "\u200
 _OVERFLOW = re.compile("integer overflow|too large for|cannot be represented|outside the range")
 # A write costs some microseconds, so at this rate writing is a large part of the time.
 _MANY_WRITES_A_SECOND = 50_000
+_MOST_DECLARATIONS = 6
 # The words of Python and Java for each cause, in the line that names the error.
 _SIGNS = {
     "deep_recursion": r"^RecursionError|\.StackOverflowError",
@@ -63,6 +73,7 @@ _SIGNS = {
     "not_standard": r"^ModuleNotFoundError",
     "float_overflow": r"^OverflowError.*(float|math range|Result too large|result out of range)",
     "unknown_name": r"^NameError",
+    "no_value": r"^UnboundLocalError",
 }
 # Windows gives a crash as an exit status, where other systems give a signal.
 _WINDOWS_CRASHES = {
@@ -71,16 +82,16 @@ _WINDOWS_CRASHES = {
 }
 
 
-def compile_error(words: str, source: str, language: Language, number: int) -> Finding:
+def compile_error(words: str, source: str, language: Language, name: object) -> Finding:
     found = Finding(False, "The program does not compile.", listing=words, verdict="CE")
     apparent = apparent_language(source)
     # A program in C is nearly always one in C++ too.
     if apparent and apparent is not language and (apparent.name, language.name) != ("c", "c++"):
         names = apparent.name.title(), language.name.title()
-        return found.because(_CAUSES["other_language"].about(*names, number, apparent.suffixes[0]))
+        return found.because(_CAUSES["other_language"].about(*names, name, apparent.suffixes[0]))
     # In quotes, the name is what the compiler complains of, and not just in a line that it shows.
-    if name := re.search(r"""['‘`"]_?([fs]?scanf|[fs]?printf)_s['’"]""", words):
-        return found.because(_CAUSES["visual_studio"].about(name[1]))
+    if unsafe := re.search(r"""['‘`"]_?([fs]?scanf|[fs]?printf)_s['’"]""", words):
+        return found.because(_CAUSES["visual_studio"].about(unsafe[1]))
     return found
 
 
@@ -119,14 +130,11 @@ def crash(done: Execution, source: str, right_output: bool) -> Finding:
     return Finding(False, facts, _CAUSES.get(code), listing=listing.rstrip(), verdict="RE")
 
 
-def _watch(program: Program, case: str) -> Sightings:
+def _watch(program: Program, case: Text) -> Sightings:
     """What the tracer sees of the program on this input. It can watch only Python."""
-    if program.language is not PYTHON:
+    if program.language is not PYTHON or is_large(case):
         return Sightings()
-    with Worker() as worker, suppress(Overrun):
-        worker.call(Limits(1, program.limits.megabytes), watch_program, program.source, case)
-    seen: Sightings = worker.told.get("result") or worker.told.get("fallback", Sightings())
-    return seen
+    return watch(program.source, start_of(case), program.limits.megabytes)
 
 
 def pasted_characters(
@@ -142,7 +150,7 @@ def pasted_characters(
     return _CAUSES["pasted_characters"]
 
 
-def _with_calls(found: Finding, program: Program, case: str) -> Finding:
+def _with_calls(found: Finding, program: Program, case: Text) -> Finding:
     """The finding, with any recursion that goes on and on, or that does all its work twice."""
     seen = _watch(program, case)
     if seen.repeated:
@@ -153,8 +161,34 @@ def _with_calls(found: Finding, program: Program, case: str) -> Finding:
     return found.because(seen.cause if seen.cause and seen.cause.shown else None)
 
 
+def _too_deep(found: Finding, problem: Problem, program: Program, case: Text) -> Cause | None:
+    """The cause if a program that ran out of stack comes to its end with a larger one."""
+    if not (done := program.run(case, deep=True)).ended_well or "Exception in" in done.errors:
+        return None
+    passes = problem.check(case, done.output).ok
+    # With more stack, a wrong address may just miss what it hit. Only a right answer shows depth.
+    if not passes and not (found.cause and found.cause.code == "deep_recursion"):
+        return None
+    then = "this test passes" if passes else "it ends, though with a wrong answer"
+    if "RecursionError" in found.listing:
+        advice = "Begin with import sys and sys.setrecursionlimit(10**7), or use"
+        return _CAUSES["too_deep"].about("Python's limit", then, advice)
+    return _CAUSES["too_deep"].about("the stack has room for", then, "Use")
+
+
+def _missing_declaration(problem: Problem, program: Program, cases: list[Text]) -> Cause | None:
+    """The cause if the program passes these tests once a function says `global` or `nonlocal`."""
+    tree = ast.parse(program.source if program.language is PYTHON else "")
+    for cause, edited in islice(missing_declarations(tree), _MOST_DECLARATIONS):
+        with suppress(CompileError):
+            other = Program(ast.unparse(edited), PYTHON, program.folder / "edited", program.limits)
+            if other.always(cases, lambda case, output: problem.check(case, output).ok):
+                return cause._replace(text=f"{cause.text}, this test passes.")
+    return None
+
+
 def _with_overflow_check(
-    found: Finding, program: Program, case: str, passed: str | None
+    found: Finding, program: Program, case: Text, passed: Text | None
 ) -> Finding:
     """The finding, with what C or C++ shows when built again with the compiler's checks."""
     if not program.language.native:
@@ -182,18 +216,18 @@ def _over(limit: str, limits: Limits) -> Finding:
     verdict, facts = {
         "time": ("TLE", f"The program used up its {limits.seconds:g} s of processor time."),
         "sleep": ("TLE", f"The program slept or waited for more than {limits.asleep_seconds:g} s."),
-        "memory": ("MLE", f"The program needed more than {limits.megabytes} megabytes."),
+        "memory": ("MLE", f"The program needed more than {limits.megabytes:g} megabytes."),
         "request": (
             "MLE",
             "The program asked for more memory, and the request was refused. The megabytes shown "
-            f"are only what it held until then. The limit is {limits.megabytes} megabytes.",
+            f"are only what it held until then. The limit is {limits.megabytes:g} megabytes.",
         ),
         "output": ("OLE", f"The program printed more than {MAX_OUTPUT_BYTES // 2**20} MB."),
     }[limit]
     return Finding(False, facts, verdict=verdict)
 
 
-def assess(problem: Problem, program: Program, case: str, done: Execution) -> Finding:
+def assess(problem: Problem, program: Program, case: Text, done: Execution) -> Finding:
     if done.exceeded or (done.exit_code and OUT_OF_MEMORY.search(done.errors)):
         return _over(done.exceeded or "request", program.limits)
     found = problem.check(case, done.output)._replace(verdict="WA")
@@ -206,20 +240,23 @@ def assess(problem: Problem, program: Program, case: str, done: Execution) -> Fi
     return found
 
 
-def text_cause(problem: Problem, case: str, output: bytes) -> Cause | None:
+def text_cause(problem: Problem, case: Text, output: bytes) -> Cause | None:
     """The cause if a short output holds None, or is right once some text is cut from its start."""
     if len(output) > SHORT_OUTPUT or not (text := re.search(rb"[^\d\s.+-]", output)):
         return None
-    if b"None" in output.split():
+    if b"None" in output.split() and b"None" not in problem.answer(case):
         return _CAUSES["printed_none"]
-    rests = (output[cut:] for cut in range(text.end(), len(output)))
+    # No cut falls inside a word or a number: "impossible" is not "possible" with text before it.
+    cuts = re.compile(rb"(?<![\w\x80-\xff.-])|(?<=[^\d\s.-])(?=\d)").finditer(output, text.end())
+    rests = (output[cut.start() :] for cut in cuts if output[cut.start() :].strip())
     return _CAUSES["extra_text"] if any(problem.check(case, rest).ok for rest in rests) else None
 
 
 def _why_wrong(
-    problem: Problem, program: Program, case: str, output: bytes, passed: str | None
+    problem: Problem, program: Program, case: Text, output: bytes, passed: Text | None
 ) -> Cause | None:
-    if not passed and (line := _watch(program, case).prompt_line):
+    line, prompt = (0, "") if passed else _watch(program, case).prompt
+    if line and prompt.strip().encode() not in problem.answer(case):
         return _CAUSES["prompt"].about(line)
     cause = text_cause(problem, case, output) or problem.why_wrong(program, case, output)
     unproved = not (cause and cause.shown)
@@ -231,11 +268,11 @@ def _why_wrong(
 
 
 def explain(
-    found: Finding, problem: Problem, program: Program, case: str, done: Execution
+    found: Finding, problem: Problem, program: Program, case: Text, done: Execution
 ) -> Finding:
     """The finding, with the first cause that has evidence, or else a question, if there is one."""
-    smallest = problem.cases()[0]
-    passed = None if case == smallest else smallest
+    first = problem.cases()[0]
+    passed = None if case == first else first
     over_limit = found.verdict in ("TLE", "MLE", "OLE")
     cause = found.cause
     if done.exceeded == "sleep" or (cause and cause.shown):
@@ -245,7 +282,12 @@ def explain(
         if found.verdict == "WA" and not found.listing:
             cause = _why_wrong(problem, program, case, done.output, passed)
         found = found._replace(cause=cause if cause and cause.shown else None)
-        if over_limit or (cause and cause.code == "deep_recursion"):
+        sign = cause.code if cause else ""
+        if sign in ("deep_recursion", "bad_address"):
+            found = found.because(_too_deep(found._replace(cause=cause), problem, program, case))
+        if not found.cause and not over_limit:
+            found = found.because(_missing_declaration(problem, program, [case, first]))
+        if over_limit or (sign == "deep_recursion" and not found.cause):
             found = _with_calls(found, program, case)
         if not found.cause:
             found = _with_overflow_check(found, program, case, passed)
@@ -253,6 +295,7 @@ def explain(
             found = found.because(problem.why_slow(program, case))
     if done.exceeded == "time" and passed and done.writes > _MANY_WRITES_A_SECOND * done.seconds:
         found = found.because(_CAUSES["many_writes"])
-    if over_limit and program.language is not PYTHON and max(numbers(case)) >= 2**31:
+    numbers = re.findall(r"[0-9]{1,20}", start_of(case, SHORT_OUTPUT))
+    if over_limit and program.language is not PYTHON and any(int(n) >= 2**31 for n in numbers):
         cause = LARGE_NUMBERS
-    return found.because(_CAUSES["smallest_test"] if over_limit and not passed else cause)
+    return found.because(_CAUSES["first_test"] if over_limit and not passed else cause)

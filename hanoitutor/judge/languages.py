@@ -20,6 +20,10 @@ _START_PYTHON = (
     "__import__('site').setquit(); __file__ = __import__('sys').argv[0] = 'main.py';"
     "exec(compile(open('main.py').read(), 'main.py', 'exec'))"
 )
+_NO_DEPTH_LIMIT = (
+    "__import__('sys').setrecursionlimit(10**7); __import__('sys').setrecursionlimit = int;"
+)
+_JAVA_STACK = "-Xss64m"
 _JAVA_NOISE = re.compile(r'//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'')
 # Contest programs include GCC's bits/stdc++.h, which Apple's clang lacks.
 _STANDARD_HEADERS = """
@@ -135,8 +139,15 @@ def _build_java(source: str, folder: Path, limits: Limits) -> list[str]:
     if not starters:
         raise CompileError("No class has a method public static void main(String[] args).")
     heap = f"-Xmx{limits.megabytes * 0.75:.0f}m"
-    options = [heap, "-Xss64m", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
+    options = [heap, _JAVA_STACK, "-XX:+UseSerialGC", "-XX:-UsePerfData"]
     return [java, *options, "-Djava.io.tmpdir=.", "-cp", ".", ".".join(starters[0].parts)]
+
+
+def with_deep_stack(command: list[str]) -> list[str]:
+    """The command of a built program, with the limits on its depth raised where they can be."""
+    deeper = {_START_PYTHON: _NO_DEPTH_LIMIT + _START_PYTHON, _JAVA_STACK: "-Xss1g"}
+    shell = ["sh", "-c", 'ulimit -s 1000000 || ulimit -s "$(ulimit -Hs)"; exec "$@"', "sh"]
+    return shell * (sys.platform != "win32") + [deeper.get(word, word) for word in command]
 
 
 PYTHON = Language(

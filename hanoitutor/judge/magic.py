@@ -1,8 +1,10 @@
 """The judge in a notebook: its progress bar, and `%%judge`."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as W
@@ -12,8 +14,8 @@ from IPython.display import display
 
 from hanoilib.widgets import live
 from hanoitutor.judge.languages import language_named
-from hanoitutor.judge.program import Problem
-from hanoitutor.judge.sources import heading_of, problem_and_language, words_of
+from hanoitutor.judge.problem import Problem
+from hanoitutor.judge.sources import heading_of, read_words, words_of
 from hanoitutor.judge.verdicts import judge
 from hanoitutor.report import Finding, Report
 
@@ -30,7 +32,7 @@ class _ProgressBar(live.Live):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__()
-        self._title = f"Problem {problem.number}: {problem.title}"
+        self._title = problem.title
 
     def __repr__(self) -> str:
         return self._title
@@ -64,13 +66,20 @@ def judge_with_progress(problem: Problem, source: str, language: str) -> Finding
         progress.finish()
 
 
-def judge_cell(submit: Callable[[Any, str, str], Report], line: str, cell: str) -> Report:
-    """Judge the rest of this cell: `%%judge 1914`, or `%%judge 27743 c`."""
+def judge_cell(shell: Any, submit: Callable[..., Report], line: str, cell: str) -> Report:
+    """Judge the rest of this cell: `%%judge 1914`, or `%%judge tests c seconds=2 megabytes=256`.
+
+    The problem is a number, a folder of tests, or a variable that holds examples or a folder.
+    """
     try:
-        number, language = problem_and_language(words_of(line))
+        name, language, limits = read_words(words_of(line))
+        held = shell.user_ns.get(name)
+        problem = held if isinstance(held, Mapping | PathLike) or not Path(name).is_dir() else name
         # The %%judge line is line 1 of the cell, and errors should count as the learner does.
-        return submit(number, "\n" + cell, language or "python")
-    except ValueError as error:
+        return submit(
+            name if problem is None else problem, "\n" + cell, language or "python", **limits
+        )
+    except (ValueError, TypeError) as error:
         raise UsageError(str(error)) from None
 
 
@@ -86,9 +95,9 @@ def _below_code(line: str) -> None:
     raise UsageError("Only comments may stand above %%judge. Move that line to the top.")
 
 
-def register(shell: Any, submit: Callable[[Any, str, str], Report]) -> None:
+def register(shell: Any, submit: Callable[..., Report]) -> None:
     """Give this IPython a `%%judge` that calls `submit(problem, source, language)`."""
-    magic = functools.update_wrapper(partial(judge_cell, submit), judge_cell)
+    magic = functools.update_wrapper(partial(judge_cell, shell, submit), judge_cell)
     shell.register_magic_function(magic, "cell", "judge")
     shell.register_magic_function(_below_code, "line", "%judge")
     if _heading_first not in shell.input_transformers_cleanup:

@@ -1,13 +1,14 @@
-"""A problem, and a learner's program for it, built to run on the tests and in experiments."""
+"""A learner's program, built to run on the tests and in experiments."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from hanoitutor.judge.languages import Language
+from hanoitutor.judge.languages import Language, with_deep_stack
 from hanoitutor.judge.outputs import first_lines
-from hanoitutor.report import Cause, Finding
+from hanoitutor.judge.sources import Text, opened
+from hanoitutor.report import Cause
 from hanoitutor.supervisor import Execution, Limits, execute
 
 # Its cause, inputs that show it, and a function from an input's numbers to what it prints.
@@ -26,14 +27,17 @@ class Program:
         folder.mkdir(exist_ok=True)
         self._command = language.build(source, folder, limits, *flags)
 
-    def run(self, case: str, limits: Limits | None = None) -> Execution:
-        return execute(self._command, self.folder, case, limits or self.limits)
+    def run(self, case: Text, limits: Limits | None = None, deep: bool = False) -> Execution:
+        """With `deep`, it has room for far more calls inside one another."""
+        command = with_deep_stack(self._command) if deep else self._command
+        with opened(case) as stdin:
+            return execute(command, self.folder, stdin, limits or self.limits)
 
-    def run_briefly(self, case: str) -> Execution:
+    def run_briefly(self, case: Text) -> Execution:
         seconds = min(self.limits.seconds, _EXPERIMENT_SECONDS)
         return self.run(case, self.limits._replace(seconds=seconds))
 
-    def always(self, cases: Iterable[str], holds: Callable[[str, bytes], bool]) -> bool:
+    def always(self, cases: Iterable[Text], holds: Callable[[Any, bytes], bool]) -> bool:
         """Whether `holds(input, output)` on other inputs too. One output can match by chance."""
         runs = ((case, self.run_briefly(case)) for case in cases)
         return all(done.ended_well and holds(case, done.output) for case, done in runs)
@@ -84,24 +88,6 @@ class Program:
             else:
                 done = self.run_briefly(case)
         return False
-
-
-class Problem(NamedTuple):
-    """`cases()` gives the inputs, smallest first, and `check(input, output)` judges one.
-
-    Two functions look for a cause, and may run the program again to find it:
-    `why_wrong(program, input, output)`, and `why_slow(program, input)` for time and memory.
-    """
-
-    number: int
-    title: str
-    # For C and C++, and for the other languages.
-    native_limits: Limits
-    limits: Limits
-    cases: Callable[[], list[str]]
-    check: Callable[[str, bytes], Finding]
-    why_wrong: Callable[[Program, str, bytes], Cause | None]
-    why_slow: Callable[[Program, str], Cause | None] = lambda program, case: None
 
 
 def numbers(case: str) -> list[int]:

@@ -1,26 +1,40 @@
-"""Reading a program from a file, however an editor saved it."""
+"""Reading a program or a test from a file, however an editor saved it, and a `%%judge` line."""
 
+import io
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, TypeAlias
 
 from charset_normalizer import from_bytes
 
+from hanoilib.wording import brief
+from hanoitutor.tracing.console import with_line_end
+
 MAX_SOURCE_BYTES = 1_000_000
+# The text itself, or the file that holds it.
+Text: TypeAlias = str | Path
 
 # A short program can be read in many ways, and the library alone would take CP949 for Big5.
 _OTHERS = "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"
 _RANKS = {"utf_8": 0, "cp949": 1} | dict.fromkeys(_OTHERS, 2)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
+_DAMAGED = "This is binary data or damaged text. Save the file again as UTF-8."
 
 
 def tidy(source: str) -> str:
-    """The text with Unix line ends and no byte order mark. Refuses what is no program."""
-    if len(source.encode(errors="replace")) > MAX_SOURCE_BYTES:
-        raise ValueError(f"The program is larger than {MAX_SOURCE_BYTES:,} bytes, the limit.")
+    """The text with Unix line ends and no byte order mark. Refuses what is no text."""
     if _BINARY.search(source) or re.search("[\ud800-\udfff]", source):
-        raise ValueError("This is binary data, not text. Send the program's source code.")
+        raise ValueError("This is binary data, not text.")
     return re.sub(r"\r+\n|\r", "\n", source.lstrip("\ufeff").rstrip("\x1a"))
+
+
+def _decoded(data: bytes) -> str:
+    # Code is too full of symbols for the library's usual threshold, which is meant for prose.
+    readings = from_bytes(data, threshold=2, cp_isolation=[*_RANKS], preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: _RANKS[reading.encoding], default=None)
+    if text is None:
+        raise ValueError(_DAMAGED)
+    return tidy(str(text))
 
 
 def read_source(path: Path) -> str:
@@ -32,20 +46,39 @@ def read_source(path: Path) -> str:
             raise ValueError("This is not a regular file." if path.exists() else "No such file.")
         if path.stat().st_size > MAX_SOURCE_BYTES:
             raise ValueError(f"The file is larger than {MAX_SOURCE_BYTES:,} bytes, the limit.")
-        data = path.read_bytes()
+        text = _decoded(path.read_bytes())
     except OSError as error:
         raise ValueError(f"The file cannot be read: {error.strerror}.") from None
-    # Code is too full of symbols for the library's usual threshold, which is meant for prose.
-    readings = from_bytes(data, threshold=2, cp_isolation=[*_RANKS], preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: _RANKS[reading.encoding], default=None)
-    if text is None or re.fullmatch(r"[^\t-~]+", str(text)):  # Every program has some ASCII.
-        raise ValueError("This is binary data or damaged text. Save the program again as UTF-8.")
-    return tidy(str(text))
+    if re.fullmatch(r"[^\t-~]+", text):  # Every program has some ASCII.
+        raise ValueError(_DAMAGED)
+    return text
+
+
+def is_large(text: Text) -> bool:
+    return (text.stat().st_size if isinstance(text, Path) else len(text)) > MAX_SOURCE_BYTES
+
+
+def opened(text: Text) -> IO[str]:
+    """A test's input or answer, to be read. A large file is taken as UTF-8, and is not loaded."""
+    if isinstance(text, str):
+        return io.StringIO(text)
+    if is_large(text):
+        return text.open(encoding="utf-8-sig", errors="surrogateescape")
+    try:
+        return io.StringIO(with_line_end(_decoded(text.read_bytes())))
+    except ValueError as error:
+        raise ValueError(f"{text}: {error}") from None
+
+
+def start_of(text: Text, characters: int = MAX_SOURCE_BYTES + 1) -> str:
+    with opened(text) as stream:
+        return stream.read(characters)
 
 
 _HEADING = re.compile(
     r"(?P<above>(?:\s|\#.*+|//.*+|/\*(?s:.*?)\*/)*+)%%judge(?!\S)(?P<words>.*)", re.ASCII
 )
+_WORD = r"""'[^']*'|"[^"]*"|(?:#|//).*|(?:(?!//)[^\s#])+"""
 
 
 class Heading(NamedTuple):
@@ -56,7 +89,8 @@ class Heading(NamedTuple):
 
 
 def words_of(line: str) -> list[str]:
-    return re.split("#|//", line)[0].split()
+    """The words before any comment. A word in quotes may hold anything, and keeps them."""
+    return [word for word in re.findall(_WORD, line) if not word.startswith(("#", "//"))]
 
 
 def heading_of(cell: str) -> Heading | None:
@@ -71,9 +105,23 @@ def heading_of(cell: str) -> Heading | None:
     return Heading(words_of(found["words"]), blank + cell[found.end() :])
 
 
-def problem_and_language(words: list[str]) -> tuple[str, str | None]:
-    if len(words) not in (1, 2):
+def read_words(words: list[str]) -> tuple[str, str | None, dict[str, float]]:
+    """The problem, the language if one is named, and the limits that are set.
+
+    >>> read_words(["'my tests'", "seconds=2", "c"])
+    ('my tests', 'c', {'seconds': 2.0})
+    """
+    limits, names = {}, list[str]()
+    for word in words:
+        if limit := re.fullmatch(r"(seconds|megabytes)=(\d*\.?\d+)", word):
+            limits[limit[1]] = float(limit[2])
+        elif names and ("=" in word or word.startswith("-")):
+            raise ValueError(f"Set a limit like seconds=2 or megabytes=256, not {brief(word)}.")
+        else:
+            names.append(word.strip("'\""))
+    if len(names) not in (1, 2):
         raise ValueError(
-            "Name the problem, and perhaps a language: %%judge 1914, or %%judge 1914 c"
+            "Name the problem, and perhaps a language: %%judge 1914, or %%judge samples c. "
+            "A folder whose name has a space needs quotes."
         )
-    return words[0], words[1] if words[1:] else None
+    return names[0], names[1] if names[1:] else None, limits

@@ -12,17 +12,30 @@ from typing import Any
 from hanoilib.wording import as_plain_text, brief, shorten
 from hanoitutor.judge.diagnosis import assess, compile_error, explain, pasted_characters
 from hanoitutor.judge.languages import PYTHON, CompileError, Language, MissingTool, language_named
-from hanoitutor.judge.program import Problem, Program
-from hanoitutor.judge.sources import heading_of, problem_and_language, read_source, tidy
+from hanoitutor.judge.problem import DEFAULT_LIMITS, Problem
+from hanoitutor.judge.program import Program
+from hanoitutor.judge.sources import (
+    MAX_SOURCE_BYTES,
+    Text,
+    heading_of,
+    is_large,
+    read_source,
+    read_words,
+    start_of,
+    tidy,
+)
 from hanoitutor.report import Finding
-from hanoitutor.supervisor import CannotJudge, Limits, scratch_folder
+from hanoitutor.supervisor import CannotJudge, scratch_folder
 
 _OnTest = Callable[[int, int], None]
+_SHOWN_CHARACTERS, _SHOWN_LINES = 600, 20
 
 
 def _tamed(text: str) -> str:
     """A program's text as short lines with no control characters."""
-    return "\n".join(as_plain_text(shorten(line.expandtabs(4), 400)) for line in text.split("\n"))
+    return "\n".join(
+        as_plain_text(shorten(line.expandtabs(4), _SHOWN_CHARACTERS)) for line in text.split("\n")
+    )
 
 
 def _is_blank(source: str) -> bool:
@@ -31,17 +44,22 @@ def _is_blank(source: str) -> bool:
 
 
 def _program_in(text: str, problem: Problem, language: str) -> tuple[str, Language]:
-    """The program and its language. In a whole cell, the %%judge line has the last word."""
+    """The program and its language. In a whole cell, the %%judge line chooses the language.
+
+    Limits on that line do not count here, since whoever marks the cell sets those.
+    """
     if not isinstance(text, str):
         raise TypeError(f"The program must be text, not {brief(text)}.")
+    if len(text.encode(errors="replace")) > MAX_SOURCE_BYTES:
+        raise ValueError(f"The program is larger than {MAX_SOURCE_BYTES:,} bytes, the limit.")
     text = tidy(text)
     if re.fullmatch(r"[\w/\\.:~-]+\.(py|c|cpp|java)", text, re.I):
         raise ValueError("That is a file's name. Pass the program's text, or use `hanoilib judge`.")
     if not (heading := heading_of(text)):
         return text, language_named(language)
-    number, named = problem_and_language(heading.words)
-    if number != str(problem.number):
-        raise ValueError(f"The %%judge line names problem {number}, not {problem.number}.")
+    name, named, _ = read_words(heading.words)
+    if isinstance(problem.name, int) and name != str(problem.name):
+        raise ValueError(f"The %%judge line names problem {name}, not {problem.name}.")
     try:
         return heading.program, language_named(named or language)
     except ValueError:
@@ -50,10 +68,10 @@ def _program_in(text: str, problem: Problem, language: str) -> tuple[str, Langua
         return heading.program, PYTHON  # As in a cell, whatever the file was called.
 
 
-def _try_the_tools(language: Language, folder: Path, limits: Limits) -> None:
+def _try_the_tools(language: Language, folder: Path) -> None:
     """Raise CannotJudge if even a right program that does nothing fails on this machine."""
     try:
-        done = Program(language.empty_program, language, folder / "empty", limits).run("")
+        done = Program(language.empty_program, language, folder / "empty", DEFAULT_LIMITS).run("")
     except CompileError as error:
         words = str(error)
     else:
@@ -68,15 +86,30 @@ def _try_the_tools(language: Language, folder: Path, limits: Limits) -> None:
     )
 
 
+def _heading(case: Text, number: int, count: int) -> str:
+    """Which test this is, with as much of its input as can be read at a glance."""
+    test = f"Test {number} of {count}" + f" ({case})" * isinstance(case, Path)
+    start = start_of(case, _SHOWN_CHARACTERS + 1)
+    lines = start[:_SHOWN_CHARACTERS].rstrip().split("\n")
+    if len(start) > _SHOWN_CHARACTERS or len(lines) > _SHOWN_LINES:
+        return "\n".join(
+            [f"{test}, whose input begins:", *(shorten(line, 100) for line in lines[:5]), "…"]
+        )
+    if not lines[0] and len(lines) == 1:
+        return f"{test}, with an empty input."
+    return ("\n" if len(lines) > 1 else " ").join([f"{test}, with input:", *lines])
+
+
 def _test(
     problem: Problem, source: str, language: Language, folder: Path, progress: _OnTest
 ) -> Finding:
-    limits, cases = problem.native_limits if language.native else problem.limits, problem.cases()
+    limits = (problem.native_limits if language.native else None) or problem.limits
+    cases = problem.cases()
     try:
         program = Program(source, language, folder, limits)
     except CompileError as error:
-        _try_the_tools(language, folder, limits)
-        found = compile_error(str(error), source, language, problem.number)
+        _try_the_tools(language, folder)
+        found = compile_error(str(error), source, language, problem.name)
         return found.because(pasted_characters(source, language, folder, limits))
     seconds = megabytes = 0.0
     for passed, case in enumerate(cases):
@@ -85,13 +118,14 @@ def _test(
         seconds, megabytes = max(seconds, done.seconds), max(megabytes, done.megabytes)
         if not (found := assess(problem, program, case, done)).ok:
             if not done.ended_well:
-                _try_the_tools(language, folder, limits)
+                _try_the_tools(language, folder)
             found = explain(found, problem, program, case, done)
-            gap = "\n" if "\n" in case.strip() else " "
-            heading = f"Test {passed + 1} of {len(cases)}, with input:{gap}{case.strip()}"
-            facts = f"{heading}\n{_tamed(found.facts)}"
-            return found._replace(facts=facts, input=case, seconds=seconds, megabytes=megabytes)
-    facts = f"All {len(cases)} tests pass."
+            facts = _tamed(f"{_heading(case, passed + 1, len(cases))}\n{found.facts}")
+            if not is_large(case):
+                traced = (source, ()) if language is PYTHON else None
+                found = found._replace(input=start_of(case), case=traced)
+            return found._replace(facts=facts, seconds=seconds, megabytes=megabytes)
+    facts = f"All {len(cases):,} tests pass." if len(cases) > 1 else "The one test passes."
     return Finding(True, facts, verdict="AC", seconds=seconds, megabytes=megabytes)
 
 
@@ -138,7 +172,7 @@ def _progress(done: int, total: int) -> None:
 
 def _mark(problem: Problem, file: str) -> dict[str, Any]:
     path, unknown = Path(file), dict.fromkeys(("verdict", "seconds", "megabytes"))
-    row = {"file": file, "problem": problem.number} | unknown
+    row = {"file": file, "problem": problem.name} | unknown
     try:
         found = judge(problem, read_source(path), path.suffix or path.name, _progress)
     except (ValueError, OSError) as error:

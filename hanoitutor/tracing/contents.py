@@ -16,6 +16,10 @@ def fields(value: object) -> dict[str, Any]:
     return dict((state[0] or {}) | state[1] if isinstance(state, tuple) else state or {})
 
 
+def has_own_repr(value: object) -> bool:
+    return any("__repr__" in vars(kind) for kind in type(value).__mro__[:-1])
+
+
 class _ByContent(reprlib.Repr):
     def __init__(self, levels: int) -> None:
         super().__init__()
@@ -34,7 +38,7 @@ class _ByContent(reprlib.Repr):
     def repr_instance(self, x: Any, level: int) -> str:
         if isinstance(getattr(x, "__name__", None), str):
             return f"<{type(x).__name__} {x.__name__}>"
-        if any("__repr__" in vars(kind) for kind in type(x).__mro__[:-1]):
+        if has_own_repr(x):
             return shorten(_ADDRESS.sub("", repr(x)), self.maxother)
         named = fields(x).items() if level > 0 else ()
         inside = ", ".join(f"{name}={self.repr1(item, level - 1)}" for name, item in named)

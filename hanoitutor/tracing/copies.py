@@ -12,7 +12,7 @@ import pickle
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn, TypeVar
@@ -22,6 +22,7 @@ import cloudpickle
 from hanoilib.wording import brief
 from hanoitutor.report import Finding
 from hanoitutor.tracing import stops
+from hanoitutor.tracing.console import install_console
 from hanoitutor.tracing.functions import written_function
 from hanoitutor.tracing.stops import Stopped
 
@@ -195,7 +196,7 @@ MAX_SECONDS, MAX_MEGABYTES, MAX_SILENCE = 5, 300, 60
 
 
 def _on_the_copy(request: bytes) -> Any:
-    stops.install_console()
+    install_console()
     try:
         job, original, more = pickle.loads(request)
         original.copy()
@@ -217,13 +218,12 @@ def in_child(job: Callable[..., Result], fn: Any, inputs: object, *more: Any) ->
     # The child imports this module too, and starts sooner without psutil.
     from hanoitutor.supervisor import CannotJudge, Limits, Overrun, Worker
 
-    function = written_function(fn)
-    assert function
+    function = written_function(fn)  # A program is sent as its text.
     with ExitStack() as stack:
         try:
             worker = stack.enter_context(Worker(os.curdir))
-            with _by_value(function):
-                original = Original.of(function.__name__, fn, inputs)
+            with _by_value(function) if function else nullcontext():
+                original = Original.of(function.__name__ if function else "", fn, inputs)
                 request = _dumps((job, original, more))
         except Exception as error:
             return Stopped("no copy", brief(error, 200)).finding()

@@ -21,7 +21,14 @@ from hanoitutor.tracing.faults import (
     copied,
     unknown_name,
 )
-from hanoitutor.tracing.functions import Args, call_text, condition_below, nested_code
+from hanoitutor.tracing.functions import (
+    Args,
+    call_text,
+    condition_below,
+    definition,
+    nested_code,
+    return_lines,
+)
 from hanoitutor.tracing.runs import Allowance, Call, Run, run_call
 from hanoitutor.tracing.stops import Stopped
 from hanoitutor.tracing.variables import OutsideData
@@ -241,7 +248,7 @@ def diagnose_endless(
         if below and is_first and (seen.code.co_filename, below) not in seen.run.lines:
             return chain.cause("call_before_base", BASE_CASE, below=below)
         return chain.cause("no_base", BASE_CASE)
-    if repeat:
+    if repeat and first:  # Calls with no arguments differ by what lies outside them.
         stuck, line = chain.args[repeat[0]], chain.calls[repeat[1]].from_line
         missed = chain.can_try and repr(stuck) in map(repr, inputs) and step_is_right(stuck, True)
         cause = chain.cause("repeats", BASE_CASE if missed else PROGRESS, repeat[0], line=line)
@@ -253,19 +260,46 @@ def diagnose_endless(
     return _by_trend(chain, nearest, step_is_right(first, False))._replace(evidence=(evidence,))
 
 
+def _gave_none(seen: CallLog, call: Call) -> bool:
+    return call in seen.outcomes and seen.outcomes[call].value is None
+
+
+def _source_of_none(seen: CallLog, call: Call) -> Cause:
+    """The cause at the call whose None this one only hands on, or else at this one."""
+    while call.line in return_lines(call.code) and call.children:
+        last = call.children[-1]
+        if last.from_line != call.line or not _gave_none(seen, last):
+            break
+        call = last
+    text = f"{seen.text(call)} ends on line {call.line} and gives None, where a result is needed."
+    printing = "Printing a value does not return it." * bool(seen.outcomes[call].printed)
+    part = STEP if any(c.code is call.code for c in call.children) else BASE_CASE
+    advice = "Check that every way out returns one."
+    recursive = call.code in seen.run.recursive
+    return cause_at(
+        call, part if recursive else None, call.line, "no_return", text, advice, printing
+    )
+
+
+def lost_result(seen: CallLog) -> Cause | None:
+    """The cause if a run that should give a result gave None, where no `return` asked for that."""
+    top = next((call for call in seen.outcomes if call.parent is None), None)
+    if not (top and _gave_none(seen, top) and definition(top.code)):
+        return None
+    cause = _source_of_none(seen, top)
+    last = next(call for call in seen.outcomes if call.first == cause.step)
+    return None if last.line in return_lines(last.code) else cause
+
+
 def _used_none(seen: CallLog) -> Cause | None:
     """The cause if the error is about None, and a smaller call gave None to the failing one."""
     error, failed = seen.run.error, seen.run.stack[-1]
     about_none = isinstance(error, TypeError | AttributeError) and "NoneType" in str(error)
     for child in failed.children if about_none else ():
-        outcome = seen.outcomes.get(child)
-        if outcome and outcome.value is None and child.code in seen.run.recursive:
-            text = (
-                f"{seen.text(child)} ends on line {child.line} and gives None, but its caller "
-                "needs a result. Check that every way out returns one."
-            )
-            part = STEP if any(c.code is child.code for c in child.children) else BASE_CASE
-            return cause_at(child, part, child.line, "no_return", text)
+        # A function that returns nothing anywhere is called for what it does.
+        used = child.from_line == failed.line or return_lines(child.code)
+        if used and _gave_none(seen, child) and child.code in seen.run.recursive:
+            return _source_of_none(seen, child)
     return None
 
 

@@ -122,8 +122,18 @@ def unknown_name(run: Run) -> Cause | None:
         return None
     call = run.stack[-1]
     if isinstance(run.error, UnboundLocalError):
+        around = (caller.code for caller in call.callers() if call.code in caller.code.co_consts)
+        keyword = (
+            "nonlocal"
+            if any(named[1] in code.co_varnames + code.co_cellvars for code in around)
+            else "global"
+        )
         text = f"Line {call.line} reads {named[1]} before this call has given it a value."
-        advice = "Each call has its own variables. Where should this one get its first value?"
+        advice = (
+            "A function that assigns to a name makes it a variable of each call. If you mean one "
+            f"outside the function, begin the function with {keyword} {named[1]}. If not, where "
+            "should it get its first value?"
+        )
         return cause_at(call, None, call.line, "no_value", text, advice)
     text = f"Line {call.line} uses the name {named[1]}, and nothing has that name."
     own = "" if calls_itself(call.code) else f"This function is called {call.code.co_name}."

@@ -38,6 +38,10 @@ def _decorated(fn: Any) -> FunctionType | None:
     return None
 
 
+def is_program(code: CodeType) -> bool:
+    return code.co_name == "<module>"
+
+
 def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
@@ -51,6 +55,24 @@ def calls_itself(code: CodeType) -> bool:
     loads = ("LOAD_ATTR", "LOAD_METHOD") if is_method else ("LOAD_GLOBAL", "LOAD_DEREF")
     every = (pair for inner in nested_code(code) for pair in _instructions(inner))
     return any(operation in loads and name == code.co_name for operation, name in every)
+
+
+@functools.cache
+def global_names(code: CodeType) -> set[str]:
+    """The global names that a function reads or sets."""
+    every = (pair for inner in nested_code(code) for pair in _instructions(inner))
+    return {str(name) for operation, name in every if operation.endswith("_GLOBAL")}
+
+
+def indexed_squares(code: CodeType) -> list[tuple[str, str, str]]:
+    """Each `grid[row][column]` in it as three names. Those with parameters for indexes lead."""
+    found = []
+    for node in _nodes(code):
+        match node:
+            case ast.Subscript(ast.Subscript(grid, ast.Name(row)), ast.Name(column)):
+                found.append((ast.unparse(grid), row, column))
+    parameters = code.co_varnames[: code.co_argcount]
+    return sorted(dict.fromkeys(found), key=lambda names: names[1] not in parameters)
 
 
 def call_text(name: str, args: Sequence[object], width: int = 40) -> str:

@@ -1,25 +1,28 @@
 """Running a whole Python program under the tracer, to see what its output cannot show."""
 
 import builtins
+import io
 import linecache
 import os
 import sys
+import tempfile
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from statistics import mode
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from hanoitutor import worker
 from hanoitutor.report import Cause
+from hanoitutor.tracing.console import give_input, install_console
 from hanoitutor.tracing.copies import Original
 from hanoitutor.tracing.endless import diagnose_endless, is_too_deep
 from hanoitutor.tracing.faults import CallLog
 from hanoitutor.tracing.functions import call_text, written_function
 from hanoitutor.tracing.runs import Allowance, Call, Run, run_call
-from hanoitutor.tracing.stops import Stopped, install_console
 
 # Below Python's own limit, so that a run which meets that limit is stopped here too.
 _ALLOWANCE = Allowance(depth=900, work=100_000)
@@ -31,8 +34,10 @@ _MOST_REPEATS = 1_000
 class Sightings:
     """What one run of a program did."""
 
-    # The line that gave input() a prompt, and a variable that held a float of 2^53 or more.
-    prompt_line: int = 0
+    # How many steps it took, if it came to an end or went too deep.
+    steps: float = inf
+    # The first prompt of input(), after its line; and a variable that held a float of 2^53 or more.
+    prompt: tuple[int, str] = (0, "")
     large_float: str = ""
     # A function that goes on working out one result twice in one call, and the line that asks.
     repeated: tuple[str, int] | None = None
@@ -43,7 +48,7 @@ class Sightings:
 
 class _Watcher:
     def __init__(self) -> None:
-        self.seen, self._repeats = Sightings(), 0
+        self.seen, self._repeats, self._input = Sightings(), 0, input
         self.functions: dict[CodeType, Any] = {}
 
     def __call__(self, run: Run, event: str, call: Call, frame: FrameType, value: Any) -> None:
@@ -60,25 +65,45 @@ class _Watcher:
                 self.seen.repeated = name, call.from_line
 
     def input(self, prompt: object = "") -> str:
-        if str(prompt).strip():
-            self.seen.prompt_line = sys._getframe(1).f_lineno
-            raise Stopped("input")
-        return sys.stdin.readline().rstrip("\n")
+        if str(prompt).strip() and not self.seen.prompt[0]:
+            self.seen.prompt = sys._getframe(1).f_lineno, str(prompt)
+            worker.tell("fallback", self.seen)
+        return self._input(prompt)
 
 
-def watch_program(source: str, stdin: str) -> Sightings:
-    """Run the program on this input. Only for a worker that is in a folder of its own."""
-    watcher = _Watcher()
+def as_function(source: str, stdin: str | None) -> FunctionType:
+    """A function that runs the program as the judge does. Only for a worker, which it alters."""
+    os.chdir(tempfile.gettempdir())
+    Path("input.txt").write_text(stdin or "", encoding="utf-8")
+    vars(sys).update(argv=["main.py"])
+    # Contest programs start a thread for its larger stack, and the tracer follows only one.
+    setattr(threading.Thread, "start", lambda self: self.run())  # noqa: B010
+    setattr(threading.Thread, "join", lambda self, timeout=None: None)  # noqa: B010
+    linecache.cache["main.py"] = 0, None, io.StringIO(source).readlines(), "main.py"
+    sys.modules["__main__"] = main = ModuleType("__main__")
+    main.__file__ = "main.py"
+    return FunctionType(compile(source, "main.py", "exec", dont_inherit=True), vars(main))
+
+
+def watch(source: str, stdin: str, megabytes: float = 512) -> Sightings:
+    """What the tracer sees of the program on this input, in a second at most."""
+    # The child imports this module too, and starts sooner without psutil.
+    from hanoitutor.supervisor import CannotJudge, Limits, Overrun, Worker
+
+    with Worker() as child, suppress(Overrun, CannotJudge):
+        child.call(Limits(1, megabytes), _watch, source, stdin)
+    seen: Sightings = child.told.get("result") or child.told.get("fallback", Sightings())
+    return seen
+
+
+def _watch(source: str, stdin: str) -> Sightings:
     install_console()
-    Path("input.txt").write_text(stdin, encoding="utf-8")
-    os.dup2(os.open("input.txt", os.O_RDONLY), 0)
-    vars(sys).update(stdin=sys.__stdin__)
+    give_input(stdin)
+    watcher = _Watcher()
     vars(builtins).update(input=watcher.input)
-    threading.Thread.start = lambda self: self.run()  # type: ignore[method-assign]
-    linecache.cache["main.py"] = 0, None, source.splitlines(keepends=True), "main.py"
-    namespace = {"__name__": "__main__", "__file__": "main.py"}
-    program = FunctionType(compile(source, "main.py", "exec"), namespace)
-    run, seen = run_call(program, (), watcher, limits=_ALLOWANCE), watcher.seen
+    run, seen = run_call(as_function(source, stdin), (), watcher, limits=_ALLOWANCE), watcher.seen
+    if run.stop in ("", "exit", "deep"):
+        seen.steps = run.steps
     if is_too_deep(run) and run.recursive:
         code = mode(call.code for call in run.stack)
         chain = [tuple(call.arguments.values()) for call in run.stack if call.code is code][:4]

@@ -18,7 +18,14 @@ from typing import Any, NamedTuple, TypeAlias
 from hanoilib.wording import in_full, shorten
 from hanoitutor import worker
 from hanoitutor.tracing import stops
-from hanoitutor.tracing.functions import blank_lines, call_text, holds_a_blank, written_function
+from hanoitutor.tracing.console import SCREEN
+from hanoitutor.tracing.functions import (
+    blank_lines,
+    call_text,
+    holds_a_blank,
+    is_program,
+    written_function,
+)
 from hanoitutor.tracing.stops import Stopped
 
 MAX_PRINTED = 1_000_000
@@ -306,9 +313,11 @@ def run_call(
     """Run `fn(*args)` under the tracer, in the child only. An iterator's items become a list."""
     function = written_function(fn)
     run = Run(call_text(function.__name__ if function else "", args, 100))
+    if function and is_program(function.__code__):
+        run.title = "The program"
     tracer = _Tracer(run, fn, limits, observers)
     worker.tell("running", worker.Running(run.title))
-    sys.stdout, stops.SCREEN.listener = stops.SCREEN, tracer.write
+    sys.stdout, SCREEN.listener = SCREEN, tracer.write
     try:
         sys.settrace(tracer.on_call)
         try:
@@ -328,6 +337,6 @@ def run_call(
             tracer.stop(Stopped("deep", tracer.depth))
         uncopied = re.search(rf"{stops.UNCOPIED}(\w+)", in_full(error))
         run.error = run.error or (Stopped("uncopied", uncopied[1]) if uncopied else error)
-    stops.SCREEN.listener = None
+    SCREEN.listener = None
     worker.tell("running", worker.Running(""))
     return run

@@ -1,75 +1,85 @@
 """Recording a run step by step, as plain data whose size grows only with what changes."""
 
+import ast
 import linecache
 import textwrap
-from collections import deque
+from collections import defaultdict
 from collections.abc import Callable
 from types import CodeType, FrameType
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
+from hanoilib.wording import shorten
 from hanoitutor.report import Finding
 from hanoitutor.tracing import functions
-from hanoitutor.tracing.contents import glance
+from hanoitutor.tracing.console import KEYBOARD, give_input
 from hanoitutor.tracing.copies import Original, in_child
 from hanoitutor.tracing.endless import diagnose_logged
 from hanoitutor.tracing.faults import CallLog
-from hanoitutor.tracing.functions import Args, definition, misfit
+from hanoitutor.tracing.functions import Args, definition, is_program, misfit
+from hanoitutor.tracing.heap import (
+    MAX_ITEMS,
+    Heap,
+    History,
+    Value,
+    is_grid,
+    is_object,
+    is_record,
+    label,
+    note,
+)
+from hanoitutor.tracing.programs import as_function, watch
 from hanoitutor.tracing.runs import Allowance, Call, Observer, Run, run_call
 from hanoitutor.tracing.stops import Stopped
 from hanoitutor.tracing.variables import OutsideData
 
 MAX_STEPS = 20_000
 MAX_DEPTH = 200
+MAX_TEXT = 1_000_000
 _NOT_ATTEMPTED = "This function is not attempted yet. Replace each ... with your code."
-
-# Pairs of a step, and the value from that step on.
-History: TypeAlias = list[list[Any]]
-
-
-def _can_change(value: object) -> bool:
-    has_fields = hasattr(value, "__dict__") and not callable(value)
-    return has_fields or isinstance(value, list | dict | set | deque | bytearray)
-
-
-def _note(history: History, step: int, value: object) -> bool:
-    changed = not history or history[-1][1] != value
-    if changed:
-        history.append([step, value])
-    return changed
+_NO_INPUT = '{} reads input, and was given none. Add some to trace or %%trace: input="2 1\\n".'
 
 
 class StepRecorder:
     """The observer that records every step. docs/tutor.md describes its `data()`."""
 
-    def __init__(self, fn: object) -> None:
-        self._outside = OutsideData(fn)
+    def __init__(self, fn: object, stdin: str) -> None:
+        self._outside, self._heap = OutsideData(fn), Heap()
+        self._stdin, self._stdin_bytes = stdin, len(stdin.encode(errors="replace"))
         self._steps: list[list[Any]] = []
         self._calls: list[dict[str, Any]] = []
         self._globals: dict[str, History] = {}
-        self._objects: list[History] = []
-        self._numbers: dict[int, tuple[int, object]] = {}
         self._frames: dict[FrameType, Call] = {}
-        self._held: dict[Call | None, list[object]] = {}
+        self._held: dict[Call | None, list[Value]] = {}
 
     def __call__(self, run: Run, event: str, call: Call, frame: FrameType, value: Any) -> None:
         if run.steps == MAX_STEPS:
             raise Stopped("steps", MAX_STEPS)
         if event == "call":
             self._begin(call, frame)
-        text = type(value).__name__ if event == "raise" else glance(value)
-        self._look(run.steps, call, frame)
+        text = type(value).__name__ if event == "raise" else label(value)
+        returned = self._heap.value(value) if event == "return" else None
+        self._look(run.steps, call, frame, returned)
         shown = "" if event in ("call", "line") else text
-        self._steps.append([event, call.index, shown, run.printed_length])
+        read = min(KEYBOARD.bytes_read(), self._stdin_bytes) if self._stdin else 0
+        self._steps.append([event, call.index, shown, run.printed_length, read])
         if event == "return":
-            self._calls[call.index]["result"] = text
+            self._calls[call.index] |= {"result": text, "returned": returned}
 
     def _begin(self, call: Call, frame: FrameType) -> None:
-        names = {id(v): name for name, v in self._outside.variables().items() if _can_change(v)}
-        arguments = call.arguments.items()
+        outside, code = self._outside.variables(), call.code
+        names = {id(v): name for name, v in outside.items() if is_object(v) and not is_record(v)}
         self._frames[frame] = call
-        shown = [[name, names.get(id(v)) or glance(v)] for name, v in arguments]
-        record = {"name": call.code.co_name, "arguments": shown, "first": call.first}
-        record |= {"parent": call.parent and call.parent.index, "result": None}
+        # A grid that is too long to read in a call is drawn beside it, under this name.
+        shown = [
+            [name, names.get(id(v)) or (name if is_grid(v) and len(label(v)) > 24 else label(v))]
+            for name, v in call.arguments.items()
+        ]
+        used = {name: v for name, v in outside.items() if name in functions.global_names(code)}
+        used |= {name: v for name, v in frame.f_locals.items() if name in code.co_freevars}
+        outer = [[name, label(v)] for name, v in used.items() if not (callable(v) or is_grid(v))]
+        name = "The program" if is_program(code) else code.co_name
+        record = {"name": name, "arguments": shown, "outer": outer, "first": call.first}
+        record |= {"parent": call.parent and call.parent.index, "result": None, "returned": None}
         self._calls.append(record | {"caller": [], "row": [], "variables": {}})
 
     def _waiting(self, frame: FrameType) -> list[FrameType]:
@@ -80,63 +90,86 @@ class StepRecorder:
             below = below.f_back
         return frames
 
-    def _look(self, step: int, call: Call, frame: FrameType) -> None:
+    def _look(self, step: int, call: Call, frame: FrameType, returned: Value | None) -> None:
         waiting, record = self._waiting(frame), self._calls[call.index]
-        _note(record["caller"], step, self._frames[waiting[0]].index if waiting else None)
-        _note(record["row"], step, call.line)
+        note(record["caller"], step, self._frames[waiting[0]].index if waiting else None)
+        note(record["row"], step, call.line)
+        # One line may change an object, and let go of it too.
+        before = [*self._held.get(call, ()), *self._held.get(None, ())]
         self._read(step, None, self._globals, self._outside.variables())
         # Only `nonlocal` can assign to a variable of a waiting call.
         shared = frame.f_code.co_freevars
         for open_frame in [frame, *(f for f in waiting if shared and f.f_code.co_cellvars)]:
             owner, free = self._frames[open_frame], open_frame.f_code.co_freevars
-            variables = open_frame.f_locals.items()
-            local = {name: v for name, v in variables if name not in free or not callable(v)}
+            variables = {} if is_program(owner.code) else open_frame.f_locals
+            local = {
+                name: v for name, v in variables.items() if name not in free or not callable(v)
+            }
             self._read(step, owner, self._calls[owner.index]["variables"], local)
-        if self._refresh(step, self._held[None] + self._held[call]):
-            # What changed may lie inside, or hold, an object of a waiting call.
-            self._refresh(step, [held for f in waiting for held in self._held[self._frames[f]]])
+        self._heap.look(step, [returned, *self._held[call], *self._held[None], *before])
 
     def _read(
         self, step: int, owner: Call | None, histories: dict[str, History], values: dict[str, Any]
     ) -> None:
-        self._held[owner] = [value for value in values.values() if _can_change(value)]
+        self._held[owner] = held = list(map(self._heap.value, values.values()))
         for name in histories.keys() - values.keys():
-            _note(histories[name], step, None)
-        for name, value in values.items():
-            shown = self._number(value) if _can_change(value) else glance(value)
-            _note(histories.setdefault(name, []), step, shown)
+            note(histories[name], step, None)
+        for name, value in zip(values, held, strict=True):
+            note(histories.setdefault(name, []), step, value)
 
-    def _number(self, value: object) -> int:
-        if id(value) not in self._numbers:  # The value is kept, so that its id is never reused.
-            self._numbers[id(value)] = len(self._objects), value
-            self._objects.append([])
-        return self._numbers[id(value)][0]
+    def _gave(self, call: Call, run: Run) -> str:
+        """Words for how the call ended. They are empty if the run failed while it was open."""
+        if run.error and call in run.stack:
+            return "called exit()" * (run.stop == "exit")
+        if call.is_generator:
+            items = ", ".join(self._steps[step][2] for step, _ in call.yielded[:MAX_ITEMS])
+            return f"yielded {shorten(items, 400) or 'nothing'}" + " so far" * (not call.returned)
+        result = self._calls[call.index]["result"]
+        return "raised an error" if result is None else f"returned {result}"
 
-    def _refresh(self, step: int, values: list[object]) -> bool:
-        """Whether an object that was already known has changed."""
-        changed = False
-        for value in {id(value): value for value in values}.values():
-            history = self._objects[self._number(value)]
-            changed |= _note(history, step, glance(value)) and len(history) > 1
-        return changed
+    def _is_worth_drawing(self) -> bool:
+        """Whether there is a grid, a box, a list that changes, or a list with two names."""
+        names = defaultdict(set)
+        for scope in (self._globals, *(call["variables"] for call in self._calls)):
+            for name, history in scope.items():
+                for _, value in history:
+                    names[value].add(name)
+        return any(
+            form.shape and (form.shape != "list" or len(history) > 1 or len(names[number]) > 1)
+            for number, history in enumerate(self._heap.objects)
+            for _, form in history
+            if names[number]
+        )
 
     def data(self, run: Run) -> dict[str, Any]:
-        rows = _source_rows(list(dict.fromkeys(call.code for call in run.calls)))
+        codes = list(dict.fromkeys(call.code for call in run.calls))
+        rows = _source_rows(codes)
         places = {place: row for row, place in enumerate(rows)}
+        uses = {call: functions.global_names(call.code) & {*self._globals} for call in run.calls}
+        for call in reversed(run.calls):
+            uses[call.parent or call] |= uses[call]
         calls = []
         for call, record in zip(run.calls, self._calls, strict=False):
             file, first = call.code.co_filename, call.code.co_firstlineno
-            row = [[k, places.get((file, line), places[file, first])] for k, line in record["row"]]
+            top = places.get((file, first), 0)
+            row = [[k, places.get((file, line), top)] for k, line in record["row"]]
             last = call.last if call.last is not None and call.last < len(self._steps) else None
-            calls.append(record | {"row": row, "last": last})
+            record |= {"row": row, "last": last, "gave": self._gave(call, run)}
+            record |= {"globals": [] if is_program(call.code) else sorted(uses[call])}
+            calls.append(record | {"enclosing": list(call.code.co_freevars)})
         return {
-            "title": run.title,
+            "title": "the program" if codes and is_program(codes[0]) else run.title,
             "source": [[line, text] for (_, line), text in rows.items()],
             "steps": self._steps,
             "calls": calls,
             "globals": self._globals,
-            "objects": self._objects,
+            "objects": self._heap.objects,
+            "changes": self._heap.changes,
+            "drawn": self._is_worth_drawing(),
+            "squares": [names for code in codes for names in functions.indexed_squares(code)],
+            "input": self._stdin,
             "printed": run.printed,
+            "cut": run.stop not in ("", "exit"),
         }
 
 
@@ -149,7 +182,8 @@ def _source_rows(codes: list[CodeType]) -> dict[tuple[str, int], str]:
         file, first, node = code.co_filename, code.co_firstlineno, definition(code)
         if code in inner and (file, first) in rows:
             continue
-        lines = linecache.getlines(file)[first - 1 : node.end_lineno] if node else []
+        end = node.end_lineno if node else None if is_program(code) else 0
+        lines = linecache.getlines(file)[first - 1 : end]
         text = textwrap.dedent("".join(lines)) or f"# Python kept no source for {code.co_name}"
         numbered = enumerate(text.split("\n"), first)
         rows |= {(file, number): line.rstrip() for number, line in numbered if line.strip()}
@@ -164,28 +198,72 @@ class Reader(Protocol):
     def add_to(self, data: dict[str, Any], run: Run) -> None: ...
 
 
-def _record(original: Original, make_reader: Callable[..., Reader]) -> dict[str, Any] | Finding:
+def _ending(run: Run, log: CallLog) -> str:
+    """Why the trace stops early, if it does."""
+    whole = is_program(run.calls[0].code)
+    blank = run.met_a_blank and (run.error or run.value is None or run.value is ...)
+    if blank or (not whole and functions.does_nothing(run.calls[0].code)):
+        return _NOT_ATTEMPTED
+    if run.stop == "input":
+        return _NO_INPUT.format(run.title)
+    if whole and run.stop == "exit":
+        return ""
+    cause = diagnose_logged(log)
+    return f"{run.failure}\n{cause.text}" if cause else run.failure
+
+
+def _record(
+    original: Original, stdin: str | None, make_reader: Callable[..., Reader]
+) -> dict[str, Any] | Finding:
+    if stdin is not None:
+        give_input(stdin)
     fn, args = original.copy()
-    recorder, reader, log = StepRecorder(fn), make_reader(fn, args), CallLog(fn, 2 * MAX_DEPTH)
+    fn = as_function(fn, stdin) if isinstance(fn, str) else fn
+    recorder, reader = StepRecorder(fn, stdin or ""), make_reader(fn, args)
+    log = CallLog(fn, 2 * MAX_DEPTH)
     run = run_call(fn, args, recorder, reader.observer, log, limits=Allowance(depth=MAX_DEPTH))
     data = recorder.data(run)
     if not data["steps"]:
         nothing = f"{run.title} ran none of its own lines, so there is nothing to trace."
         return Finding(False, run.failure or nothing)
-    blank = run.met_a_blank and (run.error or run.value is None or run.value is ...)
-    blank = blank or functions.does_nothing(run.calls[0].code)
-    data |= {"ending": _NOT_ATTEMPTED if blank else run.failure, "remark": ""}
-    if not blank and (cause := diagnose_logged(log)):
-        data["ending"] += f"\n{cause.text}"
+    data |= {"ending": _ending(run, log), "remark": ""}
     reader.add_to(data, run)
     return data
 
 
-def record(fn: Callable[..., object], args: Args, reader: Callable[..., Reader]) -> dict[str, Any]:
-    """Run a copy of the function once. docs/tutor.md describes the plain data that this gives."""
-    if facts := misfit(fn, args):
+def _checked_program(text: str) -> str:
+    source = textwrap.dedent(text.lstrip("\ufeff").replace("\r\n", "\n"))
+    try:
+        if not ast.parse(source).body:
+            raise ValueError("The program is empty, so there is nothing to trace.")
+        compile(source, "main.py", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        raise ValueError(f"Python cannot read line {error.lineno or 1}: {error.msg}.") from None
+    return source
+
+
+def record(
+    fn: Callable[..., object] | str,
+    args: Args,
+    reader: Callable[..., Reader],
+    stdin: str | None = None,
+) -> dict[str, Any]:
+    """Run a program, or a copy of a function, once. docs/tutor.md describes the data it gives."""
+    if any(isinstance(text, str) and len(text) > MAX_TEXT for text in (fn, stdin)):
+        raise ValueError(f"A traced program and its input may have {MAX_TEXT:,} characters each.")
+    if isinstance(fn, str) and args:
+        advice = 'Name the input of a program, as in trace(source, input="2 1").'
+        raise TypeError(f"A function needs no quotes, as in trace(factorial, 4). {advice}")
+    if isinstance(fn, str):
+        fn = _checked_program(fn)
+    elif facts := misfit(fn, args):
         raise TypeError(f"{facts} List the arguments after the function: trace(factorial, 4).")
-    recorded = in_child(_record, fn, args, reader)
+    recorded = in_child(_record, fn, args, stdin, reader)
     if isinstance(recorded, Finding):
         raise ValueError(recorded.facts)
     return recorded
+
+
+def fits_a_trace(source: str, stdin: str) -> bool:
+    """Whether the program ends on this input, or goes too deep, in few enough steps to show."""
+    return watch(source, stdin).steps <= MAX_STEPS

@@ -1,12 +1,4 @@
-"""Each reason for which a run is stopped, and the screen and keyboard that a run has."""
-
-import builtins
-import io
-import sys
-import time
-from collections.abc import Callable
-from types import SimpleNamespace
-from typing import NoReturn
+"""Each reason for which a run is stopped."""
 
 from hanoitutor.report import Finding
 
@@ -56,51 +48,3 @@ class Stopped(BaseException):
         judged = self.code not in ("uncopied", "no answer", "no copy")
         facts = _SENTENCES[self.code].format(call=call, limit=self.limit)
         return Finding(False, facts, judged=judged)
-
-
-class _Screen(io.TextIOBase):
-    """The `sys.stdout` of all runs: one object, since a function may hold on to its `write`."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        self.listener: Callable[[str], None] | None = None
-        self.buffer = SimpleNamespace(write=self._write_bytes, flush=self.flush)
-
-    def _write_bytes(self, data: bytes) -> int:
-        return self.write(data.decode(errors="replace"))
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if self.listener:
-            self.listener(text)
-        return len(text)
-
-    def close(self) -> None:
-        pass
-
-
-def _refuse_input(*_: object) -> NoReturn:
-    raise Stopped("input")
-
-
-class _Keyboard(io.StringIO):
-    read = readline = readlines = __next__ = _refuse_input
-    buffer = property(lambda self: self)
-
-
-SCREEN = _Screen()
-
-
-def install_console() -> None:
-    """Give this process the screen and keyboard above, no pauses, and a deep stack."""
-    sys.setrecursionlimit(10_000)
-    vars(sys).update(stdout=SCREEN, stderr=_Screen(), stdin=_Keyboard())
-    vars(builtins).update(input=_refuse_input, exit=sys.exit, quit=sys.exit, display=_display)
-    vars(time).update(sleep=lambda seconds: None)  # A pause between moves is only for the eye.
-
-
-def _display(*values: object, **_: object) -> None:
-    """Print the values, in place of the `display` that a notebook has without an import."""
-    print(*map(repr, values), sep="\n")

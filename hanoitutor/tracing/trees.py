@@ -148,7 +148,8 @@ def _written(name: str, value: str) -> str:
 
 def recorded_text(call: Recorded) -> str:
     values = (shorten(_written(*argument), 40) for argument in call["arguments"])
-    return f"{call['name']}({', '.join(filter(None, values))})"
+    text = f"{call['name']}({', '.join(filter(None, values))})"
+    return text if call["name"].isidentifier() or call["arguments"] else str(call["name"])
 
 
 def _callers(calls: Sequence[Recorded], call: Recorded) -> Iterator[int]:
@@ -166,13 +167,21 @@ def _functions_shown(calls: Sequence[Recorded]) -> set[str]:
     return (recursive or {call["name"] for call in calls}) - _COMPREHENSIONS
 
 
-def _parameters_shown(calls: Sequence[Recorded]) -> list[str]:
-    """The parameters that differ between these calls. The longest go if room is short."""
-    values = defaultdict(set)
-    for call in calls:
-        for name, value in call["arguments"]:
+def _names_shown(calls: Sequence[Recorded]) -> list[str]:
+    """The parameters that differ between these calls, or else the outer variables that do.
+
+    The longest go if room is short.
+    """
+    shown: list[str] = []
+    for kind in ("arguments", "outer"):
+        values = defaultdict(set)
+        for name, value in (pair for call in calls for pair in call[kind]):
             values[name].add(value)
-    shown = [name for name in values if len(values[name]) > 1] or list(values)
+        if shown := [name for name in values if len(values[name]) > 1]:
+            break
+    else:
+        values = defaultdict(set, {name: {value} for name, value in calls[0]["arguments"]})
+        shown = list(values)
     length = {name: max(map(len, values[name])) + 2 for name in shown}
     while len(shown) > 1 and sum(map(length.__getitem__, shown)) > _LONGEST_ARGUMENTS + 2:
         shown.remove(max(shown, key=length.__getitem__))
@@ -182,14 +191,17 @@ def _parameters_shown(calls: Sequence[Recorded]) -> list[str]:
 def _labels(call: Recorded, parameters: list[str], named: bool) -> list[tuple[str, str]]:
     if "labels" in call:
         return [(text, text) for text in call["labels"]]
-    written = {name: _written(name, value) for name, value in call["arguments"]}
+    written = {name: _written(name, value) for name, value in call["outer"] + call["arguments"]}
     shown = {k: shorten(text, _LONGEST_ARGUMENTS) for k, text in written.items() if k in parameters}
     values = ", ".join(shown.values())
-    if len(shown) == len(call["arguments"]):
-        long = f"{call['name']}({values})"
+    whole = f"{call['name']}({values})" if shown else recorded_text(call)
+    if list(shown) == [name for name, _ in call["arguments"]]:
+        long = whole
     else:
-        long = ", ".join(f"{name}={value}" for name, value in shown.items())
-    texts = [long, f"{call['name']}({values})" if named else values.replace(", ", ",") or long]
+        long = ", ".join(f"{name}={value}" for name, value in shown.items()) or whole
+        long = f"{call['name']}: {long}" if named and shown else long
+    short = values.replace(", ", ",") or long
+    texts = [long, whole if named and call["arguments"] else short]
     result = "" if call["result"] in (None, "None") else shorten(call["result"], _LONGEST_RESULT)
     return [(text, f"{text} → {result}" if result else text) for text in texts]
 
@@ -198,7 +210,7 @@ def labelled_calls(calls: Sequence[Recorded]) -> list[Labelled]:
     names = _functions_shown(calls)
     shown = {k: call for k, call in enumerate(calls) if k == 0 or call["name"] in names}
     parameters = {
-        name: _parameters_shown([call for call in shown.values() if call["name"] == name])
+        name: _names_shown([call for call in shown.values() if call["name"] == name])
         for name in names | {calls[0]["name"]}
     }
     return [

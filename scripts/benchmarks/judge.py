@@ -13,7 +13,7 @@ from helpers import HANOI
 
 from benchmarks.measuring import report
 from hanoitutor.course.catalogue import COURSE
-from hanoitutor.course.problems import problem_numbered
+from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.sources import heading_of
 from hanoitutor.judge.verdicts import judge_saved_cell
 from hanoitutor.report import Finding
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     text: str
 
     def judged(self) -> Finding:
-        return judge_saved_cell(problem_numbered(self.number), self.text)
+        return judge_saved_cell(find_problem(self.number), self.text)
 
 
 def entry(cell: str) -> Entry:
@@ -68,7 +68,7 @@ def outcome(found: Finding) -> tuple[str | None, str | None]:
 def run(busy_per_core: int = BUSY_PER_CORE) -> None:
     worked, tempting = from_the_lessons()
     for each in worked:
-        found, limit = each.judged(), problem_numbered(each.number).limits.seconds
+        found, limit = each.judged(), find_problem(each.number).limits.seconds
         figures = f"{found.verdict}, slowest test {found.seconds:.2f} s"
         met = found.ok and found.seconds < limit / 5
         report(f"Worked solution of {each.number}", figures, f"{limit / 5:g} s", met)

@@ -15,11 +15,12 @@ from helpers import LESSONS, end_of
 from trying import EXERCISES, names_before, run_cell
 
 from hanoitutor.checks import examination
-from hanoitutor.course.problems import problem_numbered
+from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.languages import PYTHON
 from hanoitutor.judge.program import Program
 from hanoitutor.supervisor import Limits, Worker, scratch_folder
-from hanoitutor.tracing import copies, runs, stops
+from hanoitutor.tracing import copies, runs
+from hanoitutor.tracing.console import install_console
 
 OTHER = {
     **{ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add, ast.Pow: ast.Mult},
@@ -213,7 +214,7 @@ def in_the_child(lesson):
         name: e for name, e in EXERCISES.items() if e.lesson == lesson and name not in OTHER_CASES
     }
     names = {name: names_before(lesson, exercise.id) for name, exercise in here.items()}
-    stops.install_console()
+    install_console()
     examination.in_child, examination._cause = in_this_process, lambda *_: None
     # An endless loop is stopped sooner. The solution itself must pass under this limit too.
     runs.Allowance.__new__.__defaults__ = hasty = runs.Allowance(depth=200, work=50_000)
@@ -241,7 +242,7 @@ OTHER_CASES = {
 
 @pytest.mark.parametrize("name", OTHER_CASES)
 def test_a_changed_program_is_refused_or_is_right_on_other_inputs_too(name):
-    problem = problem_numbered(name.partition(".")[2])
+    problem = find_problem(name.partition(".")[2])
     changed = mutants(EXERCISES[name].solution.partition("\n")[2])
 
     def is_right(program, case):

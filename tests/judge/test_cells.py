@@ -12,7 +12,7 @@ from kernels import text_of
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from hanoitutor.course.problems import problem_numbered
+from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.verdicts import judge_saved_cell
 
 STOP = """
@@ -115,5 +115,5 @@ def test_a_saved_cell_keeps_its_line_numbers():
     [("1914", "names problem 1914, not 27743"), ("27743 rust", "'rust'"), ("", "Name the problem")],
 )
 def test_marking_a_cell_with_a_wrong_line_fails_it_with_the_reason(line, words):
-    found = judge_saved_cell(problem_numbered(27743), f"%%judge {line}" + EQUAL)
+    found = judge_saved_cell(find_problem(27743), f"%%judge {line}" + EQUAL)
     assert (found.ok, found.judged) == (False, True) and words in found.facts

@@ -19,7 +19,7 @@ from judge_programs import (
 )
 
 from hanoilib import submit
-from hanoitutor.course.problems import PROBLEMS, problem_numbered
+from hanoitutor.course.problems import PROBLEMS, find_problem
 from hanoitutor.course.problems.move_lists import move_form_cause
 from hanoitutor.judge.diagnosis import text_cause
 
@@ -72,7 +72,7 @@ def test_the_published_samples_pass():
         (27743, "2147483648 2147483648", "295977257"),
     ]
     for number, case, output in samples:
-        problem = problem_numbered(number)
+        problem = find_problem(number)
         assert f"{case}\n" in problem.cases()
         assert problem.check(case, output.replace("/", "\n").encode()).ok
 
@@ -88,7 +88,7 @@ def test_the_published_samples_pass():
     ids=lambda value: value[:14],
 )
 def test_the_replay_of_15500_refuses(output, facts):
-    found = problem_numbered(15500).check("1\n1\n", output.encode())
+    found = find_problem(15500).check("1\n1\n", output.encode())
     assert not found.ok and facts in found.facts
 
 

@@ -67,9 +67,9 @@ def test_a_flood_and_a_hog_under_a_cap_on_memory(program, verdict):
     capped = f"""
 import resource
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-from hanoitutor.course.problems import problem_numbered
+from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.verdicts import judge
-print(judge(problem_numbered(1914), {program!r}).verdict)
+print(judge(find_problem(1914), {program!r}).verdict)
 """
     assert subprocess.check_output([sys.executable, "-c", capped], text=True).strip() == verdict
 

@@ -46,7 +46,7 @@ export function picture({ width, height }, ...layers) {
   return shape("svg", { class: "hanoi-picture", viewBox, "aria-hidden": "true" }, ...layers);
 }
 
-/** @param {string} label @param {() => void} onclick */
+/** @param {string} label @param {(event: MouseEvent) => void} onclick */
 export function button(label, onclick) {
   return Object.assign(element("button", { type: "button" }, label), { onclick });
 }

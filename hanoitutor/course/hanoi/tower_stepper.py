@@ -13,16 +13,15 @@ from hanoilib.pictures.boards import parts
 from hanoilib.widgets.stage import Message
 from hanoilib.widgets.timelines import Listed, Moment
 from hanoitutor.course.hanoi.traces import BoardReader
-from hanoitutor.tracing.stepper import Recording, Stepper
+from hanoitutor.tracing.console import as_typed
+from hanoitutor.tracing.stepper import BESIDE, Recording, Stepper
 from hanoitutor.tracing.steps import record
-
-_TREE_WIDTH, _BOARD_SIZE = 560, (280, 184)
 
 
 class _TowerRecording(Recording):
     def __init__(self, trace: dict[str, Any]) -> None:
         puzzle = trace.get("puzzle")
-        super().__init__(trace, _TREE_WIDTH if puzzle else _TREE_WIDTH + _BOARD_SIZE[0])
+        super().__init__(trace, beside=bool(puzzle))
         moves = puzzle["moves"] if puzzle else []
         self._move_steps = [move[0] for move in moves]
         self.telling = self._move_steps or self.telling
@@ -41,14 +40,14 @@ class _TowerRecording(Recording):
         names = {source: "source", target: "target"}
         pegs = tuple(tuple(p._replace(faded=p.size > n) for p in peg) for peg in moment.scene.pegs)
         roles = tuple(names.get(peg, "spare") if source else "" for peg in "ABC")
-        board = boards.draw(moment.scene._replace(pegs=pegs, roles=roles), *_BOARD_SIZE)
+        board = boards.draw(moment.scene._replace(pegs=pegs, roles=roles), *BESIDE)
         return canvas.tiled([[super().image(step), board]], lift=0.5)
 
     def drawings(self) -> Message:
         if not self._timeline:
             return super().drawings()
         scene = self._timeline.at(0).scene._replace(roles=("", "", ""))
-        return super().drawings() | {"parts": parts(boards.Layout.of(scene, *_BOARD_SIZE), scene)}
+        return super().drawings() | {"parts": parts(boards.Layout.of(scene, *BESIDE), scene)}
 
     def data(self) -> Message:
         if not self._timeline:
@@ -67,12 +66,14 @@ class TowerStepper(Stepper):
         return moment.board if moment else None
 
 
-def trace(fn: Callable[..., object], *args: object) -> TowerStepper:
-    """Run `fn(*args)` once, and step through what it did.
+def trace(fn: Callable[..., object] | str, *args: object, input: str | None = None) -> TowerStepper:
+    """Run `fn(*args)` once, or a whole program given as text, and step through what it did.
+
+    `input` is what it reads, as with input().
 
     >>> def factorial(n):
     ...     return 1 if n == 0 else n * factorial(n - 1)
     >>> trace(factorial, 4)
     Trace of factorial(4): 5 calls, at most 5 frames on the stack.
     """
-    return TowerStepper(record(fn, args, BoardReader))
+    return TowerStepper(record(fn, args, BoardReader, None if input is None else as_typed(input)))

@@ -4,7 +4,7 @@ import { NEEDS_PYTHON, sent } from "../../../hanoilib/widgets/browser/kernel.js"
 
 /** @param {{model: import("../../../hanoilib/widgets/browser/host.js").Model, el: HTMLElement}} view */
 export function offer({ model, el }) {
-  const shown = button("Step through this call", () => {
+  const shown = button(`Step through this ${model.get("what")}`, () => {
     // Keys pressed while Python records the run are meant for the stepper: D D must delete nothing.
     shown.dataset.lmSuppressShortcuts = "true";
     shown.onkeydown = (event) => event.stopPropagation();

@@ -1,6 +1,6 @@
 /* The stepper's text: source, call stack, global data and printed output. */
 import { box, element } from "../../../hanoilib/widgets/browser/elements.js";
-import { valueAt } from "./trace.js";
+import { formAt, textOf, variablesAt } from "./trace.js";
 
 /** @typedef {import("./trace.js").Frame} Frame */
 
@@ -9,10 +9,23 @@ const PRINTED_CHARACTERS = 4000;
 const BADGE_COLOURS = ["#56b4e9", "#f0e442", "#cc79a7", "#5fd3ae"];
 
 /** @param {Node | string} title @param {HTMLElement} body */
-const panel = (title, body) => box("panel", box("title", title), body);
+export const panel = (title, body) => box("panel", box("title", title), body);
 
 /** @param {string} text */
 const aside = (text) => element("span", { class: "hanoi-aside" }, text);
+
+/**
+ * A word on a grid or an object whose picture shows the rest. It is like `label` in heap.py.
+ * @param {import("./trace.js").Trace} trace
+ * @param {number} value
+ * @param {number} k
+ */
+function summary(trace, value, k) {
+  const { shape, opening, items, length } = formAt(trace, value, k);
+  if (shape === "grid") return length === 1 ? "1 row" : `${length} rows`;
+  const own = items.filter((item) => typeof item === "string" && item !== "None").slice(0, 2);
+  return shape === "box" && opening !== "{" && [opening.slice(0, -1), ...own].join(" ");
+}
 
 export class Panels {
   #trace;
@@ -24,12 +37,15 @@ export class Panels {
   #aliases = box("aliases");
   #globals = box("globals");
   #output = box("printed");
+  #input = box("input");
+  #inputBytes;
 
   /** @param {import("./trace.js").Trace} trace */
   constructor(trace) {
     this.#trace = trace;
     // Python counts code points.
     this.#printed = [...trace.printed];
+    this.#inputBytes = new TextEncoder().encode(trace.input);
     this.#rows = trace.source.map(([line, text]) =>
       box(
         "row",
@@ -41,6 +57,7 @@ export class Panels {
     this.#source.append(...this.#rows);
     const data = [
       ...(Object.keys(trace.globals).length ? [panel("Global data", this.#globals)] : []),
+      ...(trace.input ? [panel("Input", this.#input)] : []),
       ...(trace.printed ? [panel("Printed", this.#output)] : []),
     ];
     const stack = panel(this.#stackTitle, this.#stack);
@@ -56,6 +73,12 @@ export class Panels {
     const end = this.#trace.steps[k][3];
     const text = this.#printed.slice(Math.max(0, end - PRINTED_CHARACTERS), end).join("");
     this.#output.textContent = text;
+    const read = this.#trace.steps[k][4];
+    const [before, after] = [
+      this.#inputBytes.slice(Math.max(0, read - PRINTED_CHARACTERS), read),
+      this.#inputBytes.slice(read, read + PRINTED_CHARACTERS),
+    ].map((bytes) => new TextDecoder().decode(bytes));
+    this.#input.replaceChildren(element("s", {}, before), element("span", {}, after));
     this.follow();
   }
 
@@ -69,7 +92,16 @@ export class Panels {
       pane.scrollTop = Math.min(Math.max(pane.scrollTop, highest), row.offsetTop - margin);
     }
     this.#stack.scrollTop = 0;
+    const unread = this.#input.lastElementChild;
+    if (unread instanceof HTMLElement) this.#input.scrollTop = unread.offsetTop - 18;
     this.#output.scrollTop = this.#output.scrollHeight;
+  }
+
+  /** Mark these rows of the source, and no others. @param {number[]} rows */
+  mark(rows) {
+    for (const [row, node] of this.#rows.entries()) {
+      node.classList.toggle("hanoi-ran", rows.includes(row));
+    }
   }
 
   /** @param {Frame[]} stack */
@@ -84,13 +116,10 @@ export class Panels {
 
   /** @param {number} k @param {Frame[]} stack */
   #showVariables(k, stack) {
-    const { steps, globals, objects } = this.#trace;
+    const { steps, globals, drawn } = this.#trace;
     const frames = stack.slice(0, FRAMES_SHOWN);
     const scopes = [globals, ...frames.map(({ call }) => call.variables)].map((variables) =>
-      Object.entries(variables).flatMap(([name, history]) => {
-        const value = valueAt(history, k) ?? null;
-        return value === null ? [] : [{ name, value }];
-      }),
+      variablesAt(variables, k),
     );
     // An object with several names gets a badge, the same beside each of them.
     const held = scopes.flat().flatMap(({ value }) => (typeof value === "number" ? [value] : []));
@@ -104,13 +133,16 @@ export class Panels {
       scope.map(({ name, value }) => {
         if (typeof value === "string") return box("variable", `${name}=${value}`);
         const marks = shared.includes(value) ? [badge(shared.indexOf(value))] : [];
-        return box("variable", `${name}=`, ...marks, valueAt(objects[value], k) ?? "");
+        const text = (drawn && summary(this.#trace, value, k)) || textOf(this.#trace, value, k);
+        return box("variable", `${name}=`, ...marks, text);
       }),
     );
     const [event, , value] = steps[k];
     const doing = ["call", "line"].includes(event)
       ? `at line ${stack[0].line}`
-      : `${event}s ${value}`;
+      : stack[0].call.text === "The program" && event === "return"
+        ? "ends"
+        : `${event}s ${value}`;
     const rows = frames.map(({ call, line }, i) => {
       const heading = [
         aside(i ? `will resume in line ${line}` : doing),

@@ -7,14 +7,21 @@
  */
 
 /**
- * A value is its text, or the number of an object that can change, or null once deleted.
- * @typedef {Record<string, History<string | number | null>>} Variables
+ * A value is its text, or the number of an object. A variable is null once it is deleted.
+ * @typedef {string | number} Value
+ * @typedef {Record<string, History<Value | null>>} Variables
+ * @typedef {[string, string, string, Value[], string[], number]} Form as in heap.py
  */
 
 /**
  * @typedef {object} Call
  * @property {string} name
  * @property {string} text with its arguments
+ * @property {string} gave how it ended, in words; empty if the run failed while it was open
+ * @property {Value | null} returned
+ * @property {string[]} globals the global variables that it and its calls use
+ * @property {string[]} enclosing its variables that belong to an enclosing function
+ * @property {number | null} parent
  * @property {number} first
  * @property {number | null} last
  * @property {History<number | null>} caller
@@ -25,10 +32,15 @@
 /**
  * @typedef {object} Trace
  * @property {[number, string][]} source each row's line number and text
- * @property {[string, number, string, number][]} steps event, call, value, and characters printed
+ * @property {[string, number, string, number, number][]} steps event, call, value, printed, read
  * @property {Call[]} calls
  * @property {Variables} globals
- * @property {History<string>[]} objects
+ * @property {History<Form>[]} objects
+ * @property {number[]} changes the steps at which an object changes
+ * @property {boolean} drawn whether its data is worth a picture
+ * @property {[string, string, string][]} squares each `grid[row][column]` in the source
+ * @property {boolean} cut whether the run was stopped from outside
+ * @property {string} input
  * @property {string} printed
  * @property {string} ending why the run stops early
  * @property {string} remark what a course says of the run
@@ -43,6 +55,43 @@
  */
 export function valueAt(history, k) {
   return history.findLast(([step]) => step <= k)?.[1];
+}
+
+/**
+ * The variables that exist at a step.
+ * @param {Variables} variables
+ * @param {number} k
+ */
+export function variablesAt(variables, k) {
+  return Object.entries(variables).flatMap(([name, history]) => {
+    const value = valueAt(history, k) ?? null;
+    return value === null ? [] : [{ name, value }];
+  });
+}
+
+/** @param {Trace} trace @param {Value | undefined} value @param {number} k */
+export function formAt({ objects }, value, k) {
+  const form = typeof value === "number" ? valueAt(objects[value], k) : undefined;
+  const [shape, opening, closing, items, keys, length] = form ?? ["", "…", "", [], [], 0];
+  return { shape, opening, closing, items, keys, length };
+}
+
+/**
+ * A value as Python would print it, as far as a glance goes.
+ * @param {Trace} trace
+ * @param {Value} value
+ * @param {number} k
+ * @returns {string}
+ */
+export function textOf(trace, value, k, levels = 3) {
+  if (typeof value === "string") return value;
+  const { shape, opening, closing, items, keys, length } = formAt(trace, value, k);
+  const shown = items.slice(0, levels > 0 ? 16 : 0).map((item, i) => {
+    const key = shape === "grid" || !keys[i] ? "" : keys[i] + (opening === "{" ? ": " : "=");
+    return key + textOf(trace, item, k, shape === "box" ? 0 : levels - 1);
+  });
+  const end = length > shown.length ? ["…"] : opening === "(" && length === 1 ? [""] : [];
+  return opening + [...shown, ...end].join(", ").trimEnd() + closing;
 }
 
 /**
@@ -68,6 +117,10 @@ export function stackAt({ steps, calls, source }, k) {
  */
 export function story({ steps, ending }, k, [{ call, line }, caller]) {
   const [event, , value] = steps[k];
+  const whole = call.text === "The program";
+  if (whole && (event === "call" || event === "return")) {
+    return `The program ${event === "call" ? "starts" : "ends"}.`;
+  }
   if (event === "call") return `${call.text} is called, and gets a frame of its own.`;
   if (event === "line") return `${call.text} is about to run line ${line}.`;
   if (event === "yield") return `${call.text} yields ${value}.`;

@@ -17,6 +17,9 @@ const STATES = {
   later: "not yet called",
 };
 
+/** @type {Record<string, string>} */
+const SIGNS = { right: "✓", wrong: "✗", unsure: "?" };
+
 export class Tree {
   #calls;
   #nodes;
@@ -25,6 +28,8 @@ export class Tree {
   #pane;
   #step = 0;
   #active = 0;
+  /** What the learner has said of a call. @type {(call: number) => string | undefined} */
+  answerFor = () => undefined;
 
   /**
    * @param {Placed[]} placed
@@ -108,10 +113,11 @@ export class Tree {
     for (const node of this.#nodes.values()) {
       if (!view.scale || node.right < view.left || node.left > view.right) continue;
       const [x, state] = [this.#middle(node, view), this.#state(node.call)];
-      const { top, width } = node;
+      const [{ top, width }, answer] = [node, this.answerFor(node.call) ?? "unasked"];
       const parent = this.#nodes.get(node.parent ?? -1);
       if (parent)
         branches += `M${this.#middle(parent, view)} ${parent.top + BOX_HEIGHT}L${x} ${top}`;
+      const sign = { class: `hanoi-said hanoi-${answer}`, x: x + width / 2 - 2, y: top + 7 };
       boxes.push(
         shape(
           "g",
@@ -119,6 +125,7 @@ export class Tree {
           shape("title", {}, this.#calls[node.call].text),
           shape("rect", { x: x - width / 2, y: top, width, height: BOX_HEIGHT, rx: 4 }),
           shape("text", { x, y: top + 15.4 }, state === "finished" ? node.finished : node.label),
+          ...(SIGNS[answer] ? [shape("text", sign, SIGNS[answer])] : []),
         ),
       );
     }
