@@ -71,6 +71,15 @@ def cell(source):
     return namespace
 
 
+def rebuilt(objects, value, step):
+    """The list or dictionary that a recorded trace has at this step."""
+    if isinstance(value, str):
+        return eval(value)
+    _, opening, _, items, keys, _ = next(form for k, form in objects[value][::-1] if k <= step)
+    items = [rebuilt(objects, item, step) for item in items]
+    return dict(zip(map(eval, keys), items, strict=True)) if opening == "{" else items
+
+
 def command(*arguments, **options):
     return subprocess.run(
         [sys.executable, "-m", "hanoilib", *map(str, arguments)],

@@ -169,6 +169,9 @@ def _too_deep(found: Finding, problem: Problem, program: Program, case: Text) ->
     # With more stack, a wrong address may just miss what it hit. Only a right answer shows depth.
     if not passes and not (found.cause and found.cause.code == "deep_recursion"):
         return None
+    # If no stack is large enough for the last test, a larger one is no remedy.
+    if case != (last := problem.cases()[-1]) and not program.run(last, deep=True).ended_well:
+        return None
     then = "this test passes" if passes else "it ends, though with a wrong answer"
     if "RecursionError" in found.listing:
         advice = "Begin with import sys and sys.setrecursionlimit(10**7), or use"
@@ -246,10 +249,13 @@ def text_cause(problem: Problem, case: Text, output: bytes) -> Cause | None:
         return None
     if b"None" in output.split() and b"None" not in problem.answer(case):
         return _CAUSES["printed_none"]
-    # No cut falls inside a word or a number: "impossible" is not "possible" with text before it.
-    cuts = re.compile(rb"(?<![\w\x80-\xff.-])|(?<=[^\d\s.-])(?=\d)").finditer(output, text.end())
-    rests = (output[cut.start() :] for cut in cuts if output[cut.start() :].strip())
-    return _CAUSES["extra_text"] if any(problem.check(case, rest).ok for rest in rests) else None
+    for cut in range(text.end(), len(output.rstrip())):
+        if problem.check(case, output[cut:]).ok:
+            # "15" may be 5 after a prompt that ends in 1, or just a wrong number.
+            inside = re.fullmatch(rb"[\d.-]\d|[^\s!-@]{2}", output[cut - 1 : cut + 1])
+            question = "The output ends with the right answer. Is a prompt printed before that?"
+            return Cause("extra_text", question, False) if inside else _CAUSES["extra_text"]
+    return None
 
 
 def _why_wrong(

@@ -66,14 +66,14 @@ def judge_with_progress(problem: Problem, source: str, language: str) -> Finding
         progress.finish()
 
 
-def judge_cell(shell: Any, submit: Callable[..., Report], line: str, cell: str) -> Report:
+def judge_cell(submit: Callable[..., Report], line: str, cell: str) -> Report:
     """Judge the rest of this cell: `%%judge 1914`, or `%%judge tests c seconds=2 megabytes=256`.
 
     The problem is a number, a folder of tests, or a variable that holds examples or a folder.
     """
     try:
         name, language, limits = read_words(words_of(line))
-        held = shell.user_ns.get(name)
+        held = getattr(get_ipython(), "user_ns", {}).get(name)
         problem = held if isinstance(held, Mapping | PathLike) or not Path(name).is_dir() else name
         # The %%judge line is line 1 of the cell, and errors should count as the learner does.
         return submit(
@@ -97,7 +97,7 @@ def _below_code(line: str) -> None:
 
 def register(shell: Any, submit: Callable[..., Report]) -> None:
     """Give this IPython a `%%judge` that calls `submit(problem, source, language)`."""
-    magic = functools.update_wrapper(partial(judge_cell, shell, submit), judge_cell)
+    magic = functools.update_wrapper(partial(judge_cell, submit), judge_cell)
     shell.register_magic_function(magic, "cell", "judge")
     shell.register_magic_function(_below_code, "line", "%judge")
     if _heading_first not in shell.input_transformers_cleanup:

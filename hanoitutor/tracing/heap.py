@@ -1,5 +1,6 @@
 """The lists and other objects of a run: what each holds at each step, and what shape it has."""
 
+import sys
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable
@@ -7,7 +8,7 @@ from dataclasses import is_dataclass
 from enum import Enum
 from itertools import islice
 from operator import is_
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple, TypeAlias
 
 from hanoitutor.tracing.contents import fields, glance, has_own_repr
@@ -34,7 +35,7 @@ def at_step(history: History, step: int) -> Any:
     return history[place - 1][1] if place else None
 
 
-class Form(NamedTuple):
+class Contents(NamedTuple):
     """An object at one moment. Its `shape` is "list", "grid", "box", or empty if it is not drawn.
 
     `keys` are those of a dictionary, the names of attributes, or the rows of a grid of strings.
@@ -50,14 +51,14 @@ class Form(NamedTuple):
 
 def is_record(value: object) -> bool:
     """Whether its attributes say what it is, which is not so for most objects of a library."""
+    if isinstance(value, tuple):  # A named one is a node if it holds its like, or room for one.
+        return hasattr(value, "_fields") and any(v is None or type(v) is type(value) for v in value)
     if isinstance(value, (*_BRACKETS, ModuleType, Enum, _PLAIN)) or callable(value):
-        return (
-            isinstance(value, tuple)
-            and hasattr(value, "_fields")
-            and type(value) in map(type, value)
-        )
-    ours = is_dataclass(value) or type(value).__module__ == "__main__" or not has_own_repr(value)
-    return ours and (hasattr(value, "__dict__") or hasattr(value, "__slots__"))
+        return False
+    home = type(value).__module__.partition(".")[0]
+    bare = home not in sys.stdlib_module_names and not has_own_repr(value)
+    plain = is_dataclass(value) or isinstance(value, SimpleNamespace) or home == "__main__" or bare
+    return plain and (hasattr(value, "__dict__") or hasattr(value, "__slots__"))
 
 
 def is_grid(value: object) -> bool:
@@ -131,7 +132,7 @@ class Heap:
         for count, number in enumerate(waiting):
             if count >= MAX_OBJECTS:  # An old form would pass for the present one.
                 self._parts.pop(number, None)
-                note(self.objects[number], step, Form("", "…"))
+                note(self.objects[number], step, Contents("", "…"))
                 continue
             known = number in self._parts
             if (form := self._new_form(number)) and note(self.objects[number], step, form):
@@ -141,13 +142,13 @@ class Heap:
                     seen.add(inner)
                     waiting.append(inner)
 
-    def _new_form(self, number: int) -> Form | None:
+    def _new_form(self, number: int) -> Contents | None:
         """None if it holds the very things that it held when it was last looked at."""
         value: Any = self._kept[number]
         entries = None if type(value) is list else _entries(value)
         if entries is None and not isinstance(value, tuple(_BRACKETS)):
             self._parts[number] = []
-            return Form("", glance(value))
+            return Contents("", glance(value))
         whole = value if entries is None else entries.values()
         items, keys = list(islice(whole, MAX_ITEMS)), list(islice(entries or (), MAX_ITEMS))
         parts, before = [*items, *keys], self._parts.get(number)
@@ -157,7 +158,7 @@ class Heap:
         held = tuple(map(self.value, items))
         self._parts[number], self._inside[number] = parts, [n for n in held if isinstance(n, int)]
         if is_record(value):
-            return Form("box", f"{type(value).__name__}(", ")", held, tuple(keys), len(whole))
+            return Contents("box", f"{type(value).__name__}(", ")", held, tuple(keys), len(whole))
         opening, closing = next(
             b.split() for kind, b in _BRACKETS.items() if isinstance(value, kind)
         )
@@ -169,4 +170,4 @@ class Heap:
             shape, names = "list" * isinstance(value, list | deque), ()
         if isinstance(value, set) and not value:
             opening, closing = "set(", ")"
-        return Form(shape, opening, closing, held, names, len(whole))
+        return Contents(shape, opening, closing, held, names, len(whole))

@@ -16,7 +16,7 @@ from hanoilib.widgets import live
 from hanoilib.widgets.stage import TAKES_FOCUS, Message, SliderStage, as_json, program
 from hanoilib.wording import plural
 from hanoitutor.tracing import grids, trees
-from hanoitutor.tracing.heap import Form, at_step
+from hanoitutor.tracing.heap import Contents, at_step
 
 _SCRIPTS = Path(__file__).parent / "browser"
 _WIDTH, _TREE_HEIGHT = 840, 172
@@ -60,16 +60,16 @@ class Recording:
     def grid(self, step: int) -> list[list[str]]:
         """The squares of the first grid that a variable holds at this step, up to 16 by 16."""
 
-        def form(value: object) -> Form:
+        def form(value: object) -> Contents:
             found = isinstance(value, int) and at_step(self.trace["objects"][value], step)
-            return Form(*found) if found else Form("", "")
+            return Contents(*found) if found else Contents("", "")
 
         scopes = [
             *(self.calls[call]["variables"] for call in self.stack(step)),
             self.trace["globals"],
         ]
         held = (form(at_step(history, step)) for scope in scopes for history in scope.values())
-        grid = next((each for each in held if each.shape == "grid"), Form("", ""))
+        grid = next((each for each in held if each.shape == "grid"), Contents("", ""))
         rows = grid.keys or [form(row).items for row in grid.items]
         return [
             [s.strip("'") if isinstance(s, str) else "…" for s in row[:16]] for row in rows[:16]

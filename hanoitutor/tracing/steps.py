@@ -36,7 +36,9 @@ MAX_STEPS = 20_000
 MAX_DEPTH = 200
 MAX_TEXT = 1_000_000
 _NOT_ATTEMPTED = "This function is not attempted yet. Replace each ... with your code."
-_NO_INPUT = '{} reads input, and was given none. Add some to trace or %%trace: input="2 1\\n".'
+_NO_INPUT = (
+    '{} asked for input(), and was given none. Add some to trace or %%trace: input="2 1\\n".'
+)
 
 
 class StepRecorder:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from io import IOBase
 from types import CellType, FunctionType, ModuleType, NoneType
 from typing import Any
 
@@ -48,7 +49,9 @@ class Variable:
 
 
 def _is_data(name: object, value: object) -> bool:
-    return not (callable(value) or isinstance(value, ModuleType) or str(name).startswith("__"))
+    return not (
+        callable(value) or isinstance(value, ModuleType | IOBase) or str(name).startswith("__")
+    )
 
 
 class OutsideData:

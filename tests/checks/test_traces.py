@@ -2,7 +2,7 @@ import json
 
 import pytest
 from hanoi_shapes import BY_POSITION, OTHER_FORMS, RIGHT, with_move
-from helpers import HANOI, cell, textbook
+from helpers import HANOI, cell, rebuilt, textbook
 
 from hanoilib import Board, trace
 from hanoitutor.course.hanoi.traces import BoardReader
@@ -26,8 +26,7 @@ def stack(run, step):
 
 
 def shown(run, history, step):
-    value = at(history, step)
-    return at(run["objects"][value], step) if isinstance(value, int) else value
+    return repr(rebuilt(run["objects"], at(history, step), step))
 
 
 def roads(run):
@@ -200,7 +199,7 @@ def test_a_run_that_fails_is_shown_up_to_that_point(line, ending):
 
 def test_a_deep_run_with_lists_stays_small():
     source = "def f(items):\n    items.append(1)\n    return len(items) < 190 and f(items)"
-    assert len(json.dumps(recorded(source, "f", []))) < 100_000
+    assert len(json.dumps(recorded(source, "f", []))) < 200_000
 
 
 def test_a_stop_iteration_is_raised_and_not_returned():

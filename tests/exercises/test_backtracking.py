@@ -117,28 +117,28 @@ def test_the_drill_agrees_with_a_real_run():
 def test_a_slider_ends_with_the_marks_of_the_solution_and_leaves_the_grid_alone(slider, key):
     rows = ["#######", "#...#.#", "#.#.###", "#...E.#" if key == "escape" else "#...#.#", "#######"]
     grid = make_grid(" ".join(rows))
-    *_, last = given(f"backtracking_pictures.{slider}").pages(grid, 1, 1)
+    stepper = given(f"backtracking_pictures.{slider}")(grid, 1, 1)
     assert grid == make_grid(" ".join(rows))
     solved(f"backtracking.{key}")(grid, 1, 1)
-    assert last.words.split() == ["".join(row) for row in grid]
+    assert stepper._run.grid(stepper.length) == grid
+    assert "grid[row]" not in stepper._repr_mimebundle_()[0]["text/html"].partition("drawings")[0]
 
 
-@pytest.mark.parametrize(("size", "ending"), [(3, "no solution"), (4, "[1, 3, 0, 2]")])
-def test_the_queens_slider_ends_at_the_first_solution(size, ending):
-    *_, last = given("backtracking_pictures.watch_queens").pages(size)
-    assert ending in last.caption
+@pytest.mark.parametrize(("size", "columns"), [(3, []), (4, [1, 3, 0, 2])])
+def test_the_queens_slider_ends_at_the_first_solution(size, columns):
+    stepper = given("backtracking_pictures.watch_queens")(size)
+    assert [row.index("♛") for row in stepper._run.grid(stepper.length) if "♛" in row] == columns
 
 
 @pytest.mark.parametrize(
-    ("slider", "args", "words"),
+    ("picture", "args", "words"),
     [
         ("watch_queens", (20,), "up to 6"),
-        ("watch_choices", ("ABC", 10**9), "16 paths"),
-        ("watch_maze", (make_grid("#.#"), 0, 0), "empty square"),
+        ("draw_choices", ("ABC", 10**9), "16 paths"),
         ("watch_fill", (make_grid("... ."), 0, 0), "same length"),
-        ("watch_fill", (make_grid("." * 400), 0, 0), "up to 50"),
+        ("draw_grid", (make_grid("." * 400),), "22 at most"),
     ],
 )
-def test_bad_input_is_refused(slider, args, words):
+def test_bad_input_is_refused(picture, args, words):
     with pytest.raises(ValueError, match=words):
-        next(given(f"backtracking_pictures.{slider}").pages(*args))
+        given(f"backtracking_pictures.{picture}")(*args)

@@ -34,6 +34,13 @@ CELLS = {
     "c": "%%judge 27743" + EQUAL_C,
     "in a string": 'print("""\n%%judge 1914\n""".split())',
     "code above": "x = 1\n%%judge 11729\nprint(1)",
+    "set up": 'import pathlib\nsamples = {2: 4}\n(tests := pathlib.Path("my tests#1")).mkdir()\n'
+    '(tests / "a.in").write_text("3"), (tests / "a.out").write_text("6")',
+    "examples": "%%judge samples\nprint(3 * int(input()))",
+    "folder": '%%judge "my tests#1" seconds=0.2  # Mine.\nwhile True: pass',
+    "folder's variable": "%%judge tests\nprint(6)",
+    "wrong limit": "%%judge tests --time 2\nprint(6)",
+    "trace": "%%trace '{1}'\nx = input()\nassert not x, x",
     "press stop": STOP,
     "stopped": "%%judge 11729\nwhile True: pass",
     "after": "import psutil; psutil.Process().children()",
@@ -43,7 +50,7 @@ CELLS = {
 @pytest.fixture(scope="module")
 def cells(tmp_path_factory):
     cells = {name: new_code_cell(source) for name, source in CELLS.items()}
-    for name in ("code above", "stopped"):
+    for name in ("code above", "wrong limit", "stopped"):
         cells[name].metadata.tags = ["raises-exception"]
     notebook = new_notebook(cells=list(cells.values()))
     manager = AsyncKernelManager(kernel_name="python3")
@@ -73,6 +80,12 @@ def cells(tmp_path_factory):
         ("c", "%%judge 27743 c."),
         ("in a string", "['%%judge', '1914']"),
         ("code above", "Move that line to the top."),
+        ("examples", 'should be "4", but it is "6"'),
+        ("examples", "steps through this run"),
+        ("folder", "0.2 s of processor time"),
+        ("folder's variable", "✓ AC"),
+        ("wrong limit", "like seconds=2"),
+        ("trace", "AssertionError: {1}\non line 3"),
         ("after", "[]"),
     ],
 )

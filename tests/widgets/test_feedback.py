@@ -24,7 +24,7 @@ def test_a_failed_check_shows_its_message_its_board_and_its_trace(displayed):
 def test_output_is_never_shown_as_html(displayed):
     submit(11729, "print('<script>')")._ipython_display_()
     check(lambda n, a, b, c: print("<script>"))._ipython_display_()
-    assert all("&lt;script&gt;" in output["text/html"] for output in displayed[:2])
+    assert all("&lt;script&gt;" in output["text/html"] for output in (displayed[0], displayed[2]))
 
 
 def test_the_magic_counts_lines_as_the_cell_does():

@@ -116,7 +116,7 @@ export class Hunt {
   #question({ data, output }) {
     const [name, { gave }] = [this.#name(this.#asked), this.#trace.calls[this.#asked]];
     if (!gave) {
-      const help = "Say no if the function was never meant to get such a call.";
+      const help = "Say no if a right run would never make this call.";
       return [[name, " never returned. Is it right that this call was made?"], help];
     }
     const changed = [...new Set(data.filter((each) => each.changed).map((each) => each.name))];

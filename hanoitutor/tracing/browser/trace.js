@@ -10,7 +10,7 @@
  * A value is its text, or the number of an object. A variable is null once it is deleted.
  * @typedef {string | number} Value
  * @typedef {Record<string, History<Value | null>>} Variables
- * @typedef {[string, string, string, Value[], string[], number]} Form as in heap.py
+ * @typedef {[string, string, string, Value[], string[], number]} Contents as in heap.py
  */
 
 /**
@@ -35,7 +35,7 @@
  * @property {[string, number, string, number, number][]} steps event, call, value, printed, read
  * @property {Call[]} calls
  * @property {Variables} globals
- * @property {History<Form>[]} objects
+ * @property {History<Contents>[]} objects
  * @property {number[]} changes the steps at which an object changes
  * @property {boolean} drawn whether its data is worth a picture
  * @property {[string, string, string][]} squares each `grid[row][column]` in the source
