@@ -1,4 +1,4 @@
-"""Make the README's pictures with the product: python scripts/readme_pictures.py"""
+"""Make the pictures of the README and the docs with the product: python scripts/readme_pictures.py"""
 
 import sys
 import tempfile
@@ -12,6 +12,8 @@ PICTURES = ROOT / "docs" / "pictures"
 sys.path.insert(0, str(ROOT / "tests"))
 from helpers import HANOI  # noqa: E402
 from jupyter_lab import running_lab  # noqa: E402
+from planted_bugs import PLANTED  # noqa: E402
+from stages import press  # noqa: E402
 
 
 def photograph(stage: Any, keys: str, awaited: str, name: str) -> None:
@@ -29,6 +31,9 @@ if __name__ == "__main__":
             "from hanoilib import play, trace" + HANOI,
             'trace(hanoi, 4, "A", "C", "B")',
             "play(3, graph=True)",
+            f"trace({PLANTED['quarters'].source!r}, input='2 3 2')",
         )
         photograph(lab.stage(1), "d" * 98, "Step 98 of", "stepper.png")
         photograph(lab.stage(2), "acabcbacb", "Moves: 4", "game.png")
+        press(hunt := lab.stage(3), "Find the bug", "Yes", "No")
+        photograph(hunt, "", "The bug is in", "bug.png")

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -26,7 +27,7 @@ def judged(tests: int, lines: int, spare_bytes: int = 0) -> tuple[int, float, fl
             Path(folder, f"{number}.ans").write_text(f"{number * lines}\n")
         command = [sys.executable, "-m", "hanoilib", "judge", folder, str(program)]
         started, peak = time.perf_counter(), 0
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with psutil.Popen(command, env=PLAIN, **quiet) as process:
             while process.poll() is None:
                 peak = max(peak, process.memory_info().rss)
@@ -41,6 +42,6 @@ def run() -> None:
         figures = f"{seconds:.1f} s; {peak:.0f} MB, against {base:.0f} MB for 10 small tests"
         report(what, figures, "AC, under 1.25x", status == 0 and peak < 1.25 * base)
     past = {"files": (MAX_FILES // 2 + 1, 1), "bytes": (1, 1, MAX_INPUT_BYTES)}
-    for what, sizes in past.items():
-        status, seconds, _ = judged(*sizes)
+    for what in past:
+        status, seconds, _ = judged(*past[what])
         report(f"Refusing too many {what}", f"{seconds:.2f} s", "1 s", status == 2 and seconds < 1)
