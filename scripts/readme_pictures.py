@@ -1,4 +1,4 @@
-"""Make the pictures of the README and the docs with the product: python scripts/readme_pictures.py"""
+"""Photograph the product for the README and the docs: python scripts/readme_pictures.py"""
 
 import sys
 import tempfile

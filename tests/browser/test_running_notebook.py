@@ -183,6 +183,10 @@ def test_keys_step_after_a_click_anywhere_in_a_stepper(lab, stage, part):
     eventually(lambda: lab.python("stepper.position"), str(before + 3))
 
 
+def test_a_stepper_keeps_its_width_above_a_later_player(stage):
+    assert stage("stepper").bounding_box()["width"] > 1.2 * stage("layout").bounding_box()["width"]
+
+
 def test_stepper_board_follows_the_browser(lab, stage):
     stepper = stage("stepper")
     press(stepper, "Next move", "Next move")
