@@ -18,6 +18,9 @@ from hanoitutor.tracing.functions import Args, misfit, written_function
 from hanoitutor.tracing.runs import Allowance, Observer, Run, run_call
 
 _CALLS_BEYOND = 2_000
+# A right function may meet these, on an example that nobody chose to be small.
+_STOPS_FOR_SIZE = ("work", "calls", "deep", "printed", "results")
+_TOO_LARGE = "If it would end, this example is too large for a check. Use a smaller one, or submit."
 
 
 class Mismatch(NamedTuple):
@@ -62,13 +65,16 @@ def _attempts(
             plain = Mismatch(as_plain_data(got), as_plain_data(right))
             state = plain if reference.contrast and reference.contrast(*plain) else None
             facts = reference.mismatch(run.title, gave, wanted)
-            return trial._replace(wrong=Finding(False, facts, stray, state=state))
+            wrong = Finding(False, facts, stray, state=state)
+            return trial._replace(wrong=wrong, note=reference.other_way(gave, wanted))
         if (
             most is not None
             and _counted_calls(run) > most
             and (run.stop == "calls" or not run.error)
         ):
             return trial._replace(unmet=partial(_too_many_calls, original, run, args, most))
+        if reference.is_partial and run.stop in _STOPS_FOR_SIZE:
+            return trial._replace(wrong=trial.finding()._replace(state=run.stop))
         return trial
 
     reference.prepare()
@@ -106,12 +112,16 @@ def check_function(
     if inputs is None:
         reference: Reference = Examples(expected, ways, any_order)
         if written_function(fn) and (facts := misfit(fn, reference.inputs[0])):
-            advice = "A tuple is several arguments. For one list, write pairs: [([2, 1], [1, 2])]."
+            advice = "Write several arguments as a tuple: {(12, 8): 4}. For one list, write pairs: "
+            advice += "[([2, 1], [1, 2])]."
             return Finding(False, f"{facts} {advice}")
     elif callable(expected):
         reference = Reference(expected, cases_of(inputs), ways, any_order, contrast)
     else:
         raise TypeError(f"Before the inputs comes a right function, not {brief(expected)}.")
-    return examine(
-        fn, reference.inputs, partial(_attempts, reference, bool(recursive), most_calls), recursive
-    )
+    plan = partial(_attempts, reference, bool(recursive), most_calls)
+    found = examine(fn, reference.inputs, plan, recursive)
+    endless = found.cause and found.cause.shown and found.cause.code != "needs_depth"
+    if found.state in _STOPS_FOR_SIZE and not endless:
+        return found._replace(facts=f"{found.facts}\n{_TOO_LARGE}", judged=False)
+    return found

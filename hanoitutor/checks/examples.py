@@ -8,6 +8,7 @@ from hanoilib.wording import brief
 from hanoitutor.checks.examination import cases_of
 from hanoitutor.checks.references import Reference, total_size
 from hanoitutor.checks.values import same
+from hanoitutor.tracing.console import as_typed
 from hanoitutor.tracing.faults import Outcome
 from hanoitutor.tracing.functions import Args
 
@@ -42,8 +43,18 @@ class Examples(Reference):
     def outcome(self, args: Args) -> Outcome:
         for known, result in self._table:
             if same(args, known):
-                return Outcome(result, str(result) if "print" in self.ways else "", (result,))
+                printed = as_typed(str(result)) if "print" in self.ways else ""
+                return Outcome(result, printed, (result,))
         raise LookupError
+
+    def other_way(self, gave: Outcome, wanted: Outcome) -> str:
+        if gave.value is not None or "return" not in self.ways:
+            return ""
+        wanted = wanted._replace(printed=as_typed(str(wanted.value)))
+        for way, did in ("print", "prints that"), ("change", "leaves that in its argument"):
+            if same(self.part(gave, way), self.part(wanted, way)):
+                return f'It {did}. If that is its task, add gives="{way}" to the check.'
+        return ""
 
     def outcome_inside(self, args: Args) -> Outcome | None:
         with suppress(LookupError):

@@ -100,6 +100,10 @@ class Reference:
                 return way
         return ""
 
+    def other_way(self, gave: Outcome, wanted: Outcome) -> str:
+        """Advice if the result comes out in a way that the check may have been meant to ask for."""
+        return ""
+
     def did(self, outcome: Outcome) -> str:
         """Words for a right outcome, if its value is worth telling."""
         if self.contrast or self.ways[0] not in WAYS[:2]:

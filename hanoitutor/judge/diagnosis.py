@@ -40,8 +40,8 @@ _CAUSES = causes(
     float_overflow="A number grew too large for floating point. Use whole numbers.",
     pasted_characters="The program holds spaces, quotes or dashes from a web page or a word "
     "processor, which only look like the usual ones. Type them again.",
-    exit_code="The output is right, but the exit code must be 0. In C, write int main, and return "
-    "0.",
+    exit_code="The output is right, but the exit code must be 0. Give exit() no other number. In "
+    "C, write int main, and return 0.",
     too_deep="The recursion does end, but it goes deeper than {}. With room for more "
     "calls, {}. {} a loop with a list or an array as your own stack.",
 ) | causes(
@@ -49,6 +49,8 @@ _CAUSES = causes(
     deep_recursion="Does every call come closer to a base case, and reach it in few enough steps?",
     bad_address="Is there a recursion with no base case, an index outside an array, or a scanf "
     "without &?",
+    repeated_work="In the first part of this run, {} is worked out {:,} times, with the same "
+    "result each time. Can the function remember its results? That is called memoization.",
     first_test="This is the first test. Does a loop or a recursion never end?",
     unknown_name="Is the name spelled right, and defined in this program? It cannot see other "
     "cells.",
@@ -150,9 +152,8 @@ def pasted_characters(
     return _CAUSES["pasted_characters"]
 
 
-def _with_calls(found: Finding, program: Program, case: Text) -> Finding:
+def _with_calls(found: Finding, seen: Sightings) -> Finding:
     """The finding, with any recursion that goes on and on, or that does all its work twice."""
-    seen = _watch(program, case)
     if seen.repeated:
         return found.because(_CAUSES["repeated_call"].about(*seen.repeated))
     if seen.chain:
@@ -294,7 +295,8 @@ def explain(
         if not found.cause and not over_limit:
             found = found.because(_missing_declaration(problem, program, [case, first]))
         if over_limit or (sign == "deep_recursion" and not found.cause):
-            found = _with_calls(found, program, case)
+            found = _with_calls(found, seen := _watch(program, case))
+            cause = _CAUSES["repeated_work"].about(*seen.again) if seen.again else cause
         if not found.cause:
             found = _with_overflow_check(found, program, case, passed)
         if over_limit and passed and not found.cause:
@@ -304,4 +306,4 @@ def explain(
     numbers = re.findall(r"[0-9]{1,20}", start_of(case, SHORT_OUTPUT))
     if over_limit and program.language is not PYTHON and any(int(n) >= 2**31 for n in numbers):
         cause = LARGE_NUMBERS
-    return found.because(_CAUSES["first_test"] if over_limit and not passed else cause)
+    return found.because(cause or (_CAUSES["first_test"] if over_limit and not passed else None))

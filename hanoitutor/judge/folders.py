@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from hanoilib.wording import as_plain_text, plural
-from hanoitutor.judge.outputs import Comparison, compare
+from hanoitutor.judge.outputs import AS_PRINTED, Comparison, compare
 from hanoitutor.judge.problem import DEFAULT_LIMITS, Problem
 from hanoitutor.judge.sources import start_of
 from hanoitutor.report import Finding
@@ -127,7 +127,7 @@ def _problem(folder: Path) -> Problem:
     @lru_cache(1)
     def expected(case: Path) -> tuple[bytes, Comparison]:
         text = start_of(answers[case], -1).encode(errors="surrogateescape")
-        return text, _comparison(package, case) if package else Comparison()
+        return text, _comparison(package, case) if package else AS_PRINTED
 
     def check(case: Path, output: bytes) -> Finding:
         return compare(output, *expected(case))

@@ -28,10 +28,10 @@ def first_line(output: bytes) -> str:
 
 
 class Comparison(NamedTuple):
-    """What counts in an output. If `spaces` is None, they count where the answer is laid out."""
+    """What counts in an output. With line breaks, spaces at the end of a line never do."""
 
     line_breaks: bool = True
-    spaces: bool | None = None
+    spaces: bool = False
     capitals: bool = True
     absolute_error: float | None = None
     relative_error: float | None = None
@@ -49,8 +49,8 @@ class Comparison(NamedTuple):
 
 
 _LINE, _WORD, _WORD_OR_SPACE = map(re.compile, (rb"(?m)^.*\S", rb"\S+", rb"\S+|\s+"))
-# Spaces that draw or align something, as in a pattern of stars.
-_LAID_OUT = re.compile(rb"(?m)^ ++\S|\S  ++\S")
+# For a problem that does not say. Its spaces may draw something, as in a pattern of stars.
+AS_PRINTED = Comparison(spaces=True)
 
 
 def _quoted(piece: bytes, at: int = 0) -> str:
@@ -61,10 +61,9 @@ def _quoted(piece: bytes, at: int = 0) -> str:
 
 
 def _difference(output: bytes, answer: bytes, how: Comparison) -> str:
-    if output.rstrip() == answer.rstrip() and not how.spaces:
+    if output.rstrip() == answer.rstrip() and (how.line_breaks or not how.spaces):
         return ""
-    spaces = _LAID_OUT.search(answer) if how.spaces is None else how.spaces
-    words = _WORD_OR_SPACE if spaces else _WORD
+    words = _WORD_OR_SPACE if how.spaces else _WORD
     pieces, end = _LINE if how.line_breaks else words, 0
 
     def line_at(place: int) -> str:

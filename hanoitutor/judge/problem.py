@@ -5,7 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from hanoilib.wording import brief
-from hanoitutor.judge.outputs import compare
+from hanoitutor.judge.outputs import AS_PRINTED, compare
 from hanoitutor.judge.program import Program
 from hanoitutor.report import Cause, Finding
 from hanoitutor.supervisor import Limits
@@ -64,6 +64,6 @@ def from_examples(examples: Mapping[Any, Any]) -> Problem:
         answers[as_typed(given)] = as_typed(wanted).encode()
 
     def check(case: str, output: bytes) -> Finding:
-        return compare(output, answers[case])
+        return compare(output, answers[case], AS_PRINTED)
 
     return Problem("examples", "Your examples", lambda: list(answers), check, answers.__getitem__)

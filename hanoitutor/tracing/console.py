@@ -35,10 +35,15 @@ def as_typed(text: object) -> str:
     return with_line_end(textwrap.dedent(lines[1:]) if re.match(r"\n *\S", lines) else lines)
 
 
-class _Screen(io.TextIOBase):
-    """The `sys.stdout` of all runs: one object, since a function may hold on to its `write`."""
-
+class _Stream(io.TextIOBase):
     encoding = "utf-8"
+
+    def reconfigure(self, **_: object) -> None:
+        """A program may ask for an encoding, which changes nothing here."""
+
+
+class _Screen(_Stream):
+    """The `sys.stdout` of all runs: one object, since a function may hold on to its `write`."""
 
     def __init__(self) -> None:
         self.listener: Callable[[str], None] | None = None
@@ -58,10 +63,8 @@ class _Screen(io.TextIOBase):
         pass
 
 
-class _Keyboard(io.TextIOBase):
+class _Keyboard(_Stream):
     """The `sys.stdin` of all runs. It stops a run that reads, unless `give_input` was called."""
-
-    encoding = "utf-8"
 
     def __init__(self) -> None:
         self.buffer: Any = self

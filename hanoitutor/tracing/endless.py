@@ -28,6 +28,7 @@ from hanoitutor.tracing.functions import (
     definition,
     nested_code,
     return_lines,
+    returns_none,
 )
 from hanoitutor.tracing.runs import Allowance, Call, Run, run_call
 from hanoitutor.tracing.stops import Stopped
@@ -271,6 +272,10 @@ def _source_of_none(seen: CallLog, call: Call) -> Cause:
         if last.from_line != call.line or not _gave_none(seen, last):
             break
         call = last
+    if returns_none(call.code, call.line):
+        text = f"{seen.text(call)} returns None on line {call.line}. Should its caller test for "
+        text += "None before it uses the result, or should that line return something else?"
+        return cause_at(call, None, call.line, "none_used", text)
     text = f"{seen.text(call)} ends on line {call.line} and gives None, where a result is needed."
     printing = "Printing a value does not return it." * bool(seen.outcomes[call].printed)
     part = STEP if any(c.code is call.code for c in call.children) else BASE_CASE

@@ -65,14 +65,14 @@ def global_names(code: CodeType) -> set[str]:
 
 
 def indexed_squares(code: CodeType) -> list[tuple[str, str, str]]:
-    """Each `grid[row][column]` in it as three names. Those with parameters for indexes lead."""
+    """Each `grid[row][column]` in it whose indexes are parameters, as three names."""
     found = []
     for node in _nodes(code):
         match node:
             case ast.Subscript(ast.Subscript(grid, ast.Name(row)), ast.Name(column)):
                 found.append((ast.unparse(grid), row, column))
     parameters = code.co_varnames[: code.co_argcount]
-    return sorted(dict.fromkeys(found), key=lambda names: names[1] not in parameters)
+    return [names for names in dict.fromkeys(found) if {*names[1:]} <= {*parameters}]
 
 
 def call_text(name: str, args: Sequence[object], width: int = 40) -> str:
@@ -132,6 +132,12 @@ def calls_to(name: str, node: ast.AST) -> bool:
 def return_lines(code: CodeType) -> set[int]:
     returns = (node for node in _nodes(code) if isinstance(node, ast.Return | ast.Lambda))
     return {line for node in returns for line in _lines(node)}
+
+
+def returns_none(code: CodeType, line: int) -> bool:
+    """Whether that line says `return None` in so many words."""
+    returns = (node for node in _nodes(code) if isinstance(node, ast.Return))
+    return any(node.lineno == line and ast.unparse(node) == "return None" for node in returns)
 
 
 def _returns_with_more(code: CodeType) -> Iterator[tuple[ast.Return, list[ast.stmt]]]:

@@ -7,7 +7,7 @@ from hanoilib.pictures.canvas import MUTED, ORANGE, PAPER, SKY, WOOD, Canvas
 from hanoilib.wording import shorten
 
 # As in data.js.
-_FILLS = dict.fromkeys(("", " ", ".", "0", "False", "None"), PAPER) | {"#": MUTED}
+_FILLS = dict.fromkeys(("", " ", ".", "0", "'0'", "False", "None"), PAPER) | {"#": MUTED}
 
 
 def draw(

@@ -27,7 +27,7 @@ from hanoitutor.tracing.runs import Allowance, Call, Run, run_call
 # Below Python's own limit, so that a run which meets that limit is stopped here too.
 _ALLOWANCE = Allowance(depth=900, work=100_000)
 _PLAIN = (int, float, str, bool)
-_MOST_REPEATS = 1_000
+_MOST_REPEATS, _OFTEN = 1_000, 100
 
 
 @dataclass
@@ -41,6 +41,8 @@ class Sightings:
     large_float: str = ""
     # A function that goes on working out one result twice in one call, and the line that asks.
     repeated: tuple[str, int] | None = None
+    # A call that is worked out again and again, always with one result, and how often.
+    again: tuple[str, int] | None = None
     # The first calls of a recursion that went too deep, and why it did.
     chain: list[str] = field(default_factory=list)
     cause: Cause | None = None
@@ -50,6 +52,7 @@ class _Watcher:
     def __init__(self) -> None:
         self.seen, self._repeats, self._input = Sightings(), 0, input
         self.functions: dict[CodeType, Any] = {}
+        self.results: dict[str, list[object]] = {}
 
     def __call__(self, run: Run, event: str, call: Call, frame: FrameType, value: Any) -> None:
         variables, name = frame.f_locals, call.code.co_name
@@ -61,6 +64,7 @@ class _Watcher:
             args, earlier = call.arguments, call.parent.children[-5:-1]
             if all(type(part) in _PLAIN for part in (value, *args.values())):
                 self._repeats += any(c.code is call.code and c.arguments == args for c in earlier)
+                self.results.setdefault(call_text(name, [*args.values()]), []).append(value)
             if self._repeats > _MOST_REPEATS:
                 self.seen.repeated = name, call.from_line
 
@@ -104,6 +108,9 @@ def _watch(source: str, stdin: str) -> Sightings:
     run, seen = run_call(as_function(source, stdin), (), watcher, limits=_ALLOWANCE), watcher.seen
     if run.stop in ("", "exit", "deep"):
         seen.steps = run.steps
+    elif all(len(set(results)) == 1 for results in watcher.results.values()):
+        often = [(call, len(got)) for call, got in watcher.results.items() if len(got) >= _OFTEN]
+        seen.again = max(often, key=lambda pair: pair[1], default=None)
     if is_too_deep(run) and run.recursive:
         code = mode(call.code for call in run.stack)
         chain = [tuple(call.arguments.values()) for call in run.stack if call.code is code][:4]

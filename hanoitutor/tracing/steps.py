@@ -123,6 +123,8 @@ class StepRecorder:
         """Words for how the call ended. They are empty if the run failed while it was open."""
         if run.error and call in run.stack:
             return "called exit()" * (run.stop == "exit")
+        if is_program(call.code):
+            return "ended"
         if call.is_generator:
             items = ", ".join(self._steps[step][2] for step, _ in call.yielded[:MAX_ITEMS])
             return f"yielded {shorten(items, 400) or 'nothing'}" + " so far" * (not call.returned)
@@ -150,12 +152,15 @@ class StepRecorder:
         uses = {call: functions.global_names(call.code) & {*self._globals} for call in run.calls}
         for call in reversed(run.calls):
             uses[call.parent or call] |= uses[call]
+        selves = {v for call in self._calls for _, v in call["variables"].get("self", ())}
         calls = []
         for call, record in zip(run.calls, self._calls, strict=False):
             file, first = call.code.co_filename, call.code.co_firstlineno
             top = places.get((file, first), 0)
             row = [[k, places.get((file, line), top)] for k, line in record["row"]]
             last = call.last if call.last is not None and call.last < len(self._steps) else None
+            if len(selves) == 1:  # Its data does not tell the calls apart.
+                record["arguments"] = [[n, n if n == "self" else v] for n, v in record["arguments"]]
             record |= {"row": row, "last": last, "gave": self._gave(call, run)}
             record |= {"globals": [] if is_program(call.code) else sorted(uses[call])}
             calls.append(record | {"enclosing": list(call.code.co_freevars)})

@@ -192,6 +192,33 @@ def test_a_wrong_answer_from_a_memo_leads_to_the_call_that_stored_it(shown):
     assert "memo[n] = 2" in " ".join(stage.locator(".hanoi-ran").all_inner_texts())
 
 
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("a = []\ndef f(p): a.append(p)\nf([1])", "a holds the list p itself"),
+        ("m = {}\ndef f(): return m[1]\nm[1] = 2\nf()", "If m was wrong already"),
+        ("import functools\n@functools.cache\ndef f(): return 1\nf()", "Remove the cache"),
+        ("def f(a): a[99] = 1\nf([0] * 100)", "Only the start of a was watched"),
+    ],
+)
+def test_what_the_questions_cannot_show_is_said(shown, source, words):
+    press(stage := shown(source), "Find the bug")
+    said = stage.locator(".hanoi-question").inner_text()
+    press(stage, "No")
+    assert words in said + stage.locator(".hanoi-question").inner_text()
+
+
+def test_a_grid_that_no_call_indexes_has_no_open_squares(shown):
+    stage = shown("g, h = [[0]], [[0]]\ndef f(r, c): g[r][c] = 1\nf(0, 0)")
+    press(stage, "Next change")
+    assert squares(stage, "td.hanoi-active") == ["1"]
+
+
+def test_the_one_self_of_a_run_is_called_that(shown):
+    stage = shown("class S:\n    def go(self, n): self.count = n\nS().go(2)")
+    expect(stage.locator(".hanoi-tree text").last).to_contain_text("go(self, 2)")
+
+
 def squares(stage, selector="td"):
     rows = stage.locator(".hanoi-drawn tr").filter(has=stage.page.locator(selector)).all()
     return ["".join(row.locator(selector).all_inner_texts()) for row in rows]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hanoilib import submit
 from hanoitutor.course.problems import find_problem
 from hanoitutor.judge import folders
-from hanoitutor.judge.outputs import Comparison, compare
+from hanoitutor.judge.outputs import AS_PRINTED, Comparison, compare
 from hanoitutor.judge.verdicts import judge, judge_saved_cell
 
 SUM = "import sys\nprint(sum(map(int, sys.stdin.read().split())))"
@@ -158,11 +158,8 @@ def test_the_comparison_against_plain_splitting(output, answer):
     given, wanted = (
         [line.rstrip() for line in t.split(b"\n") if line.strip()] for t in (output, answer)
     )
-    laid_out = any(line != b" ".join(line.split()) for line in wanted)
-    same = (
-        given == wanted if laid_out else [*map(bytes.split, given)] == [*map(bytes.split, wanted)]
-    )
-    assert compare(output, answer).ok == same
+    assert compare(output, answer, AS_PRINTED).ok == (given == wanted)
+    assert compare(output, answer).ok == ([*map(bytes.split, given)] == [*map(bytes.split, wanted)])
     assert compare(output, answer, Comparison(False, False)).ok == (
         output.split() == answer.split()
     )
@@ -259,3 +256,17 @@ def test_the_stepper_is_offered_for_a_run_that_fits(rounds, offered):
     result = submit({rounds: 1}, "for i in range(int(input())):\n    pass\nprint(0)")
     assert any("steps through" in repr(each) for each in result._illustrations()) == offered
     assert ("20,000 steps" not in repr(result.trace())) == offered
+
+
+def test_the_spaces_of_a_pattern_count():
+    found = submit({"2": "*\n**"}, "print(' *')\nprint('**')")
+    assert found.verdict == "WA" and 'should be "*", but it is " *"' in found.message
+
+
+@pytest.mark.parametrize(("step", "asks"), [("0", True), ("next(ticks)", False)])
+def test_work_that_is_done_again_leads_to_the_question_of_a_memo(step, asks):
+    source = (
+        f"ticks = iter(range(10**9))\nf = lambda n: n < 2 or f(n - 1) + f(n - 2) + {step}\nf(99)"
+    )
+    found = submit({"": "1"}, source, seconds=0.5)
+    assert (found.verdict, "memoization" in found.message) == ("TLE", asks)

@@ -45,6 +45,7 @@ def checked(source, examples, **options):
         ("def f(items): return sorted(items)", [([2, 1], [1, 2])], {}),
         ("def f(items): items.sort()", [([2, 1], [1, 2])], {"gives": "change"}),
         ("def f(n): print(n); print(n)", {1: "1\n1"}, {"gives": "print"}),
+        ("def f(n): print(n); print(n)", {1: "\n    1\n    1\n    "}, {"gives": "print"}),
         ("def f(n): print(n)", {1: None}, {}),
     ],
 )
@@ -61,6 +62,7 @@ def test_a_right_function_passes(source, examples, options):
         (FACTORIAL.replace("return n *", "n *"), {3: 6}, "no_return", 4),
         ("def f(n):\n    if n:\n        return f(n - 1)\n    print(7)", {3: 7}, "no_return", 4),
         ("def f(n, a=[]):\n    a.append(n)\n    return a", {1: [1], 2: [2]}, "leftover", None),
+        ("def f(n):\n    if n:\n        return 1 + f(0)\n    return None", {1: 1}, "none_used", 4),
         (COUNTING, {2: 2}, "missing_global", 4),
         (KEEPING, {2: 2}, "missing_nonlocal", 5),
         ("def f(n):\n    return n and 1 + f(n - 1)", {5000: 5000}, "needs_depth", None),
@@ -80,6 +82,26 @@ def test_no_call_is_called_right_or_wrong_that_no_example_covers(name):
     for *_, wrong in mutants(right):
         found = checked(wrong, {args: cell(right)["f"](*args)})
         assert not any(w in found.message for w in ("was right", "were right", "task does not say"))
+
+
+@pytest.mark.parametrize(
+    ("source", "examples", "judged"),
+    [
+        ("def f(n):\n    while n:\n        n -= 1\n    return n", {10**6: 0}, False),
+        ("def f(n): return n if n < 2 else f(n - 1) + f(n - 2)", {30: 832040}, False),
+        ("def f(n): return n and 1 + f(n - 1)", {2000: 2000}, False),
+        ("def f(n): return n and 1 + f(n + 1)", {2000: 2000}, True),
+    ],
+)
+def test_an_example_that_may_only_be_too_large_is_not_judged(source, examples, judged):
+    found = checked(source, examples)
+    assert (found.ok, found.judged) == (False, judged)
+
+
+@pytest.mark.parametrize(("body", "way"), [("print(sorted(a))", "print"), ("a.sort()", "change")])
+def test_a_result_that_comes_out_another_way_gets_advice(body, way):
+    assert f'gives="{way}"' in checked(f"def f(a): {body}", [([2, 1], [1, 2])]).facts
+    assert "gives=" not in checked(f"def f(a): {body}", [([2, 1], [1, 3])]).facts
 
 
 def test_a_tuple_that_was_meant_as_a_list_gets_advice():

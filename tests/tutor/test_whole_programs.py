@@ -19,6 +19,7 @@ READERS = [
     "import sys\ninput = sys.stdin.readline\nprint(input().split(), input())",
     "import sys\nfor line in sys.stdin: sys.stdout.write(line)",
     "import sys\nprint(sys.stdin.buffer.read().split())",
+    "import sys\nsys.stdin.reconfigure(encoding='utf-8')\nprint(input())",
     "print(open(0, encoding='utf-8').read())",
     "import os\nos.write(1, os.read(0, 99))",
     "def main():\n    print(input())\n    exit()\nif __name__ == '__main__':\n    main()\nprint(0)",

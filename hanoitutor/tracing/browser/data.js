@@ -11,7 +11,7 @@ import { formAt, textOf, variablesAt } from "./trace.js";
  */
 
 /* As in grids.py. */
-const BLANK = ["", " ", ".", "0", "False", "None"];
+const BLANK = ["", " ", ".", "0", "'0'", "False", "None"];
 
 /** A grid's squares, or a list as one row. @param {Trace} trace @param {number} object @param {number} k */
 function squaresOf(trace, object, k) {
@@ -35,7 +35,7 @@ function visited({ squares }, names, scopes) {
   const states = new Map();
   for (const { state, variables } of scopes) {
     const held = (/** @type {string} */ wanted) => variables.find((v) => v.name === wanted)?.value;
-    const places = (own.length ? own : squares).map(([, ...indexes]) => indexes.map(held));
+    const places = own.map(([, ...indexes]) => indexes.map(held));
     const place = places.find((indexes) => indexes.every((index) => typeof index === "string"));
     if (state && place) states.set(place.join(), state);
   }

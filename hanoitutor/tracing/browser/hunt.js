@@ -2,7 +2,7 @@
 import { box, button, element } from "../../../hanoilib/widgets/browser/elements.js";
 import { drawData, showLatest } from "./data.js";
 import { panel } from "./panels.js";
-import { account, Inquiry } from "./questions.js";
+import { account, cautions, Inquiry } from "./questions.js";
 import { textOf } from "./trace.js";
 
 /** @param {string[]} words */
@@ -94,7 +94,7 @@ export class Hunt {
     const latest = this.#trace.steps.findLastIndex(([, index]) => index === this.#asked);
     this.step = gave ? (last ?? latest) : blamed ? latest : first;
     const [lead, help] =
-      call === undefined ? this.#conclusion(inquiry, blamed) : this.#question(found);
+      call === undefined ? this.#conclusion(inquiry, blamed, found) : this.#question(found);
     const count = `Question ${inquiry.answers.size + 1}. Calls in doubt: ${remaining}. `;
     this.#words.replaceChildren(box("lead", ...lead), box("help", (remaining ? count : "") + help));
     this.element.dataset.call = `${this.#asked}`;
@@ -108,13 +108,14 @@ export class Hunt {
   }
 
   /** @param {number} index */
-  #name(index) {
-    return element("code", {}, this.#trace.calls[index].text);
+  #name(index, leading = false) {
+    const { text } = this.#trace.calls[index];
+    return text === "The program" && !leading ? "the program" : element("code", {}, text);
   }
 
   /** @param {ReturnType<typeof account>} found @returns {[(Node | string)[], string]} */
-  #question({ data, output }) {
-    const [name, { gave }] = [this.#name(this.#asked), this.#trace.calls[this.#asked]];
+  #question({ data, output, partly }) {
+    const [name, { gave }] = [this.#name(this.#asked, true), this.#trace.calls[this.#asked]];
     if (!gave) {
       const help = "Say no if a right run would never make this call.";
       return [[name, " never returned. Is it right that this call was made?"], help];
@@ -126,12 +127,18 @@ export class Hunt {
       ...(output ? [`printed ${short ? `"${lines[0]}"` : "the text below"}`] : []),
       ...(changed.length ? [`changed ${listed(changed)}`] : []),
     ];
-    const help = "Judge this call alone, by what it began with.";
+    const unseen = partly.length ? ` Only the start of ${listed(partly)} was watched.` : "";
+    const help = `Judge this call alone, by what it began with.${unseen}`;
     return [[name, ` ${listed([...effects, gave])}. Is that right?`], help];
   }
 
-  /** @param {Inquiry} inquiry @param {boolean} blamed @returns {[(Node | string)[], string]} */
-  #conclusion(inquiry, blamed) {
+  /**
+   * @param {Inquiry} inquiry
+   * @param {boolean} blamed
+   * @param {ReturnType<typeof account>} found
+   * @returns {[(Node | string)[], string]}
+   */
+  #conclusion(inquiry, blamed, found) {
     const [{ calls, source, cut }, index] = [this.#trace, this.#asked];
     if (!blamed) {
       const help = "Trace an input for which you know that the result is wrong.";
@@ -139,7 +146,8 @@ export class Hunt {
     }
     const [name, again] = [this.#name(index), inquiry.repeats(index)];
     const lines = this.rows.toSorted((a, b) => a - b).map((row) => `${source[row][0]}`);
-    const look = `Look at the marked ${lines.length > 1 ? "lines" : "line"}: ${listed(lines)}.`;
+    const marked = `Look at the marked ${lines.length > 1 ? "lines" : "line"}: ${listed(lines)}.`;
+    const look = [marked, ...cautions(this.#trace, index, found)].join(" ");
     const smaller = [...calls.entries()].filter(([, { parent }]) => parent === index);
     const [doubt, ...more] = inquiry.below(index, "unsure");
     if (doubt !== undefined) {
@@ -156,7 +164,12 @@ export class Hunt {
     const open = smaller.find(([, { gave }]) => !gave)?.[0];
     if (again !== undefined) {
       return [
-        [name, " calls ", this.#name(again), ", and the same call is already waiting."],
+        [
+          this.#name(index, true),
+          " calls ",
+          this.#name(again),
+          ", and the same call is already waiting.",
+        ],
         look,
       ];
     }
@@ -165,7 +178,7 @@ export class Hunt {
     }
     if (cut && !calls[index].gave) {
       const help = `Either a loop never ends, or this case is too large to trace. ${look}`;
-      return [[name, " was still running when the trace stopped."], help];
+      return [[this.#name(index, true), " was still running when the trace stopped."], help];
     }
     const did = calls[index].gave ? "is wrong" : "raises an error";
     const why = smaller.length

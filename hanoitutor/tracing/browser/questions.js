@@ -57,7 +57,39 @@ export function account(trace, index, [printed, input]) {
     .filter(({ value }) => !isMemo(value))
     .map(({ texts }) => (gave ? texts : texts[0]));
   const outcome = gave && [gave, content(trace, returned, end), output, read];
-  return { end, data, output, read, key: JSON.stringify([call.row[0][1], state, outcome]) };
+  /** @type {(value: string | number, levels?: number) => boolean} */
+  const isCut = (value, levels = 2) => {
+    const { items, length } = formAt(trace, value, end);
+    return length > items.length || (levels > 1 && items.some((item) => isCut(item, levels - 1)));
+  };
+  const partly = data.filter(({ after }) => isCut(after)).map(({ name }) => name);
+  return { end, data, output, read, partly, key: JSON.stringify([call.row[0][1], state, outcome]) };
+}
+
+/**
+ * Sentences on what can make a call wrong although its own lines are right.
+ * @param {Trace} trace
+ * @param {number} index
+ * @param {ReturnType<typeof account>} found
+ */
+export function cautions(trace, index, { data, end }) {
+  const { first } = trace.calls[index];
+  const isLeaf = !trace.calls.some(({ parent }) => parent === index);
+  const said = data.flatMap(({ name, value, after, changed }) => {
+    const { shape, items } = formAt(trace, after, end);
+    const held = data.find((each) => typeof each.after === "number" && items.includes(each.after));
+    if (changed && shape === "grid" && held) {
+      return [`${name} holds the list ${held.name} itself, and no copy, so they change together.`];
+    }
+    const filled =
+      typeof value === "number" && trace.objects[value].slice(1).some(([k]) => k < first);
+    return isLeaf && filled && !changed
+      ? [`If ${name} was wrong already, look at the lines that stored that.`]
+      : [];
+  });
+  const cached = trace.source.some(([, text]) => /^\s*@.*cache/.test(text));
+  const hidden = "A call that the cache answers is not shown. Remove the cache to judge those too.";
+  return [...said.slice(0, 1), ...(cached ? [hidden] : [])];
 }
 
 /** @typedef {"right" | "wrong" | "unsure"} Answer */
