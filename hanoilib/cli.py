@@ -75,7 +75,8 @@ def _course() -> Any:
 def _export(args: argparse.Namespace) -> int:
     from hanoitutor.classroom.handouts import export
 
-    written = export(_course(), Path(args.folder), args.colab, args.solutions, args.lessons)
+    folder = Path(args.folder)
+    written = export(_course(), folder, args.colab, args.solutions, args.lessons, args.notes)
     print(f"Wrote {plural(len(written), 'notebook')} to {args.folder}")
     if args.lessons and len(written) < len(_course().named(args.lessons)):
         print("A lesson that was there already is left as it is.")
@@ -189,6 +190,7 @@ def _parser() -> _Parser:
     export.add_argument("folder", metavar="DIR", help="a new folder, or an earlier export")
     export.add_argument("--colab", action="store_true", help="put the package in each notebook")
     export.add_argument("--solutions", choices=("keep", "drop", "fill"), help="default: keep")
+    export.add_argument("--notes", action="store_true", help="keep the lecturer's notes")
     export.add_argument("--lessons", nargs="+", metavar="LESSON", help="only these: 01 02 B1")
 
     update = command(_update, "bring your copies up to date, keeping your work")

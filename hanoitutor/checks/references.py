@@ -18,6 +18,7 @@ from hanoitutor.tracing.copies import Original
 from hanoitutor.tracing.endless import size
 from hanoitutor.tracing.faults import CallLog, Outcome, copied, faulty_call
 from hanoitutor.tracing.functions import Args, calls_itself, written_function
+from hanoitutor.tracing.heap import is_record
 from hanoitutor.tracing.runs import Allowance, Call, Run, run_call
 from hanoitutor.tracing.stops import Stopped
 
@@ -228,8 +229,14 @@ _TRIAL_ALLOWANCE = Allowance(depth=50, work=50_000)
 _MOST_INPUTS = 40
 
 
+def _size(value: object) -> float:
+    if is_record(value):  # One that holds more objects is longer to write.
+        return len(shown(value, 1000))
+    return len(value) if isinstance(value, dict | set) else size(value) or 0
+
+
 def total_size(args: Args) -> float:
-    return sum(len(v) if isinstance(v, dict | set) else size(v) or 0 for v in args)
+    return sum(map(_size, args))
 
 
 class _Alone(NamedTuple):

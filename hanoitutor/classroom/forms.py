@@ -33,6 +33,8 @@ class Form(NamedTuple):
     colab: bool = False
     # Written by `export --lessons`, so the other lessons are held back.
     selected: bool = False
+    # Whether it has the lecturer's notes. A filled copy always does.
+    notes: bool = False
 
 
 def digest(cell: Any) -> str:
@@ -82,7 +84,9 @@ def in_form(cells: list[Any], form: Form, archive: str = "") -> list[Any]:
     if form.solutions == "fill":
         _fill(cells)
     if form.solutions == "drop":
-        cells = [cell for cell in cells if not (tagged(cell, "solution") or tagged(cell, "notes"))]
+        cells = [cell for cell in cells if not tagged(cell, "solution")]
+    if form.solutions != "fill" and not form.notes:
+        cells = [cell for cell in cells if not tagged(cell, "notes")]
     if form.colab:
         for cell in cells:
             _make_self_contained(cell, archive)

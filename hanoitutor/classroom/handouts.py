@@ -50,6 +50,7 @@ def export(
     colab: bool = False,
     solutions: str | None = None,
     only: list[str] | None = None,
+    notes: bool = False,
 ) -> list[str]:
     """Write the course into a new folder, or add some lessons in the form that a folder has."""
     wanted = course.named(only) if only else course.lessons
@@ -62,9 +63,10 @@ def export(
     forms = _forms_in(course, folder)
     # In a mixed folder, the form that gives away least.
     has = min(forms, key=lambda form: (form.solutions != "drop", form), default=Form())
-    form = Form(solutions or has.solutions, colab or has.colab, bool(only))
-    if forms and (form.solutions, form.colab) != (has.solutions, has.colab):
+    form = Form(solutions or has.solutions, colab or has.colab, bool(only), notes or has.notes)
+    if forms and form._replace(selected=has.selected) != has:
         flags = f"--solutions {has.solutions} and {'with' if has.colab else 'without'} --colab"
+        flags += f", {'with' if has.notes else 'without'} --notes"
         raise ValueError(
             f"The lessons in {folder} were written with {flags}. "
             "A folder keeps its kind, so name a new folder."

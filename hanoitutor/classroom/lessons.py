@@ -83,26 +83,27 @@ def tagged(cell: Any, tag: str) -> bool:
 
 
 def problem_of(source: str) -> str | None:
-    """The number in a cell's `%%judge` line."""
+    """The problem's number or name in a cell's `%%judge` line."""
     heading = heading_of(source)
     return " ".join(heading.words[:1]) if heading else None
 
 
 class Exercise(NamedTuple):
-    """An exercise's cell. `answer` is what its check line is given, or a problem's number."""
+    """An exercise's cell. `answer` is what its check line is given, or the name of a problem."""
 
     name: str
     title: str
     cell_id: str
     answer: str
+    optional: bool
 
     @property
     def judged(self) -> bool:
-        return self.answer.isdigit()
+        return self.name.startswith("judge.")
 
     @property
     def variables(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\b[^\W\d]\w*", self.answer))
+        return frozenset(() if self.judged else re.findall(r"\b[^\W\d]\w*", self.answer))
 
 
 class Lesson:
@@ -139,11 +140,17 @@ class Lesson:
             if cell.cell_type == "markdown":
                 title = [title, *re.findall(r"^#+ (.+)", cell.source, re.M)][-1].replace("`", "")
             elif tagged(cell, "exercise"):
-                if number := problem_of(cell.source):
-                    found.append(Exercise(f"judge.{number}", title, cell.id, number))
+                optional = tagged(cell, "optional")
+                if problem := problem_of(cell.source):
+                    found.append(Exercise(f"judge.{problem}", title, cell.id, problem, optional))
                 elif line := _CHECK_LINE.search(cell.source):
-                    found.append(Exercise(line[1], title, cell.id, line[2]))
+                    found.append(Exercise(line[1], title, cell.id, line[2], optional))
         return found
+
+    @property
+    def required(self) -> list[Exercise]:
+        """The exercises that count in a total."""
+        return [exercise for exercise in self.exercises if not exercise.optional]
 
 
 @dataclass(eq=False)
@@ -151,6 +158,7 @@ class Course:
     """Numbered notebooks in a `folder`, and in `tracks`: inner folders, each with its letter.
 
     `check(name, answer)` judges an exercise. `released` holds the cells of earlier editions.
+    `stages` gives the order of study: each stage's title, and the labels of its lessons.
     """
 
     folder: Path
@@ -158,6 +166,7 @@ class Course:
     edition: int
     released: Path
     check: Callable[[str, Any], Finding]
+    stages: dict[str, str]
 
     @cached_property
     def lessons(self) -> list[Lesson]:
@@ -168,6 +177,9 @@ class Course:
                 "This copy of hanoilib carries no notebooks. Install it from the repository."
             )
         return [Lesson(self, path) for path in paths]
+
+    def stage(self, title: str) -> list[Lesson]:
+        return [lesson for label in self.stages[title].split() for lesson in self.named([label])]
 
     @cached_property
     def releases(self) -> list[Any]:

@@ -9,11 +9,13 @@ import re
 import sys
 import textwrap
 from collections.abc import Iterator
+from itertools import compress, count
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from hanoilib.wording import as_plain_text
-from hanoitutor.classroom.lessons import Course, Lesson
+from hanoitutor.classroom.lessons import Course, Exercise, Lesson
 from hanoitutor.classroom.students import Student, cores, mark_all, students_in
 from hanoitutor.supervisor import MARK
 
@@ -23,51 +25,83 @@ _NOTHING_HERE = (
 )
 
 
+class _Row(NamedTuple):
+    """A lesson in the table of progress. With no file, it is the heading of a stage."""
+
+    file: Path | None
+    title: str
+    passed: str
+    optional: str = ""
+    after: str = ""
+
+
+def _score(student: Student, lessons: list[Lesson], optional: bool = False) -> str:
+    """Words such as "3 of 7"; none where there is no exercise to count."""
+    total = sum(x.optional == optional for lesson in lessons for x in lesson.exercises)
+    passed = sum(student.passed(lesson, optional) for lesson in lessons)
+    return f"{passed} of {total}" if total else ""
+
+
+def _left(student: Student, lesson: Lesson) -> list[Exercise]:
+    return [exercise for exercise in lesson.required if not student.marks(lesson)[exercise.name].ok]
+
+
+def _next_step(student: Student, lessons: list[Lesson]) -> list[str]:
+    """Go on from the furthest lesson that is started. After the last, go back to what is left."""
+    started = (any(m.status != "blank" for m in student.marks(x).values()) for x in lessons)
+    reached = max(compress(count(), started), default=0)
+    for lesson in [*lessons[reached:], *lessons]:
+        for exercise in _left(student, lesson):
+            mark = student.marks(lesson)[exercise.name]
+            words = [] if mark.status == "blank" else mark.message.splitlines()
+            return [f"Next: {lesson.title}, {exercise.title}", *words]
+    return ["Every required exercise in these lessons is passed."]
+
+
 class Progress:
-    def __init__(self, student: Student) -> None:
-        self._rows = []
-        passed = total = reached = 0
-        steps: list[list[str]] = []
-        for lesson, (file, marked) in sorted(student.marked.items(), key=lambda x: x[0].file):
-            left = [x for x in lesson.exercises if not marked.marks[x.name].ok]
-            after = left[0].title if left else "✓ All done"
-            count = len(lesson.exercises)
-            self._rows.append((file, lesson.title, f"{marked.passed} of {count}", after))
-            passed, total = passed + marked.passed, total + count
-            if any(mark.status != "blank" for mark in marked.marks.values()):
-                reached = len(steps)
-            if left:
-                mark = marked.marks[left[0].name]
-                words = [] if mark.status == "blank" else mark.message.splitlines()
-                steps.append([f"Next: {lesson.title}, {after}", *words])
-        # Go on from the furthest lesson that is started. After the last, go back to what is left.
-        step = [*steps[reached:], *steps, []][0]
-        notes = [f"Note: {note}" for note in student.notes]
-        self._advice = [f"You have passed {passed} of {total} exercises.", *step, *notes]
+    """One learner's next step, and then what is passed in each stage and lesson."""
+
+    def __init__(self, course: Course, student: Student) -> None:
+        self._rows, in_order = [_Row(None, "Lesson", "Passed", "Optional", "Next")], []
+        for stage in course.stages:
+            lessons = [lesson for lesson in course.stage(stage) if lesson in student.marked]
+            in_order += lessons
+            if lessons:
+                # A stage counts whole, so that one with a lesson held back never looks finished.
+                self._rows.append(_Row(None, stage, _score(student, course.stage(stage))))
+            for lesson in lessons:
+                scores = _score(student, [lesson]), _score(student, [lesson], optional=True)
+                after = next((x.title for x in _left(student, lesson)), "✓ Done")
+                self._rows.append(_Row(student.marked[lesson][0], lesson.title, *scores, after))
+        self._advice = [
+            *_next_step(student, in_order),
+            f"You have passed {_score(student, in_order)} exercises.",
+            *(f"Note: {note}" for note in student.notes),
+        ]
 
     def lines(self) -> Iterator[str]:
-        width = max(len(title) for _, title, _, _ in self._rows)
-        yield f"{'Lesson':<{width}}  {'Passed':>8}  Next"
-        yield from (f"{title:<{width}}  {done:>8}  {after}" for _, title, done, after in self._rows)
         yield from self._advice
+        width = 2 + max(len(row.title) for row in self._rows)
+        for file, title, passed, optional, after in self._rows:
+            indented = "  " * bool(file) + title
+            yield f"{indented:<{width}}  {passed:>8}  {optional:>8}  {after}".rstrip()
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
 
     def _repr_html_(self) -> str:
-        def row(tag: str, *parts: str) -> str:
+        rows = ""
+        for file, *texts in self._rows:
+            tag, parts = "td" if file else "th", [html.escape(str(text)) for text in texts]
+            if file:
+                parts[0] = f'<a href="{quote(os.fsencode(file.as_posix()))}">{parts[0]}</a>'
             cells = (f'<{tag} style="text-align:left">{part}</{tag}>' for part in parts)
-            return f"<tr>{''.join(cells)}</tr>"
-
-        rows = [row("th", "Lesson", "Passed", "Next")]
-        for file, title, done, after in self._rows:
-            link = f'<a href="{quote(os.fsencode(file.as_posix()))}">{html.escape(title)}</a>'
-            rows.append(row("td", link, done, html.escape(after)))
+            rows += f"<tr>{''.join(cells)}</tr>"
         # In `pre`, dollar signs in a learner's text are not read as a formula.
-        words = html.escape("\n".join(self._advice))
-        style = "font:inherit;white-space:pre-wrap;margin:0"
-        table = f'<table style="margin-left:0">{"".join(rows)}</table>'
-        return f'{table}<pre style="{style}">{words}</pre>'
+        first, *rest = map(html.escape, self._advice)
+        words = "\n".join([f"<b>{first}</b>", *rest])
+        style = "font:inherit;white-space:pre-wrap;margin:0 0 0.5em"
+        return f'<pre style="{style}">{words}</pre><table style="margin-left:0">{rows}</table>'
 
 
 def progress_here(course: Course) -> Progress | None:
@@ -84,20 +118,22 @@ def progress_here(course: Course) -> Progress | None:
         return None
     if not student.marked:
         print(_NOTHING_HERE)
-    return Progress(student) if student.marked else None
+    return Progress(course, student) if student.marked else None
 
 
 def _table(students: list[Student], lessons: list[Lesson]) -> Iterator[str]:
     """The lines of a class's table. Names come last, as a terminal gives Hangul two columns."""
-    total = sum(len(lesson.exercises) for lesson in lessons)
-    yield "".join(f"{lesson.label:>5} " for lesson in lessons) + "  Total  Student"
+    total = sum(len(lesson.required) for lesson in lessons)
+    yield "".join(f"{lesson.label:>5} " for lesson in lessons) + "  Total  Optional  Student"
     for student in students:
         scores = [
-            f"{student.passed(lesson)}/{len(lesson.exercises)}" if lesson in student.marked else "-"
+            f"{student.passed(lesson)}/{len(lesson.required)}" if lesson in student.marked else "-"
             for lesson in lessons
         ]
         passed = f"{sum(map(student.passed, lessons))}/{total}"
-        yield "".join(f"{score:>5} " for score in scores) + f"{passed:>7}  {student.name}"
+        more = sum(student.passed(lesson, optional=True) for lesson in lessons)
+        by_lesson = "".join(f"{score:>5} " for score in scores)
+        yield f"{by_lesson}{passed:>7}  {more:>8}  {student.name}"
     for student in students:
         yield from (f"Note on {student.name}: {note}" for note in student.notes)
 
@@ -121,12 +157,15 @@ def _spreadsheet(students: list[Student], lessons: list[Lesson]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     names = [exercise.name for lesson in lessons for exercise in lesson.exercises]
-    writer.writerow(["student", "passed", "out of", *(x.name for x in lessons), *names, "notes"])
+    total = sum(len(lesson.required) for lesson in lessons)
+    scored = [lesson.name for lesson in lessons]
+    writer.writerow(["student", "passed", "out of", *scored, *names, "optional passed", "notes"])
     for student in students:
         scores = [student.passed(lesson) for lesson in lessons]
         statuses = [mark.status for lesson in lessons for mark in student.marks(lesson).values()]
         name, notes = _no_formula(student.name), _no_formula(" ".join(student.notes))
-        writer.writerow([name, sum(scores), len(names), *scores, *statuses, notes])
+        more = sum(student.passed(lesson, optional=True) for lesson in lessons)
+        writer.writerow([name, sum(scores), total, *scores, *statuses, more, notes])
     # Excel takes a file for UTF-8 only if it starts with the byte order mark.
     return text.getvalue().encode("utf-8-sig")
 
@@ -135,7 +174,9 @@ def _feedback(student: Student, lessons: list[Lesson]) -> Iterator[str]:
     yield f"Feedback for {student.name}"
     yield from (f"Note: {note}" for note in student.notes)
     for lesson in lessons:
-        yield from ("", f"{lesson.title}: {student.passed(lesson)} of {len(lesson.exercises)}")
+        more = _score(student, [lesson], optional=True)
+        score = _score(student, [lesson]) + (more and f", and {more} optional")
+        yield from ("", f"{lesson.title}: {score}")
         for exercise in lesson.exercises:
             mark = student.marks(lesson)[exercise.name]
             yield from ("", f"  {exercise.title} ({mark.status})")
@@ -193,5 +234,6 @@ def mark(
         if as_json:
             print(*_objects(students, lessons), sep="\n")
         else:
-            lines = _table(students, lessons) if students[1:] else Progress(students[0]).lines()
+            alone = len(students) == 1
+            lines = Progress(course, students[0]).lines() if alone else _table(students, lessons)
             print(*map(as_plain_text, lines), sep="\n")

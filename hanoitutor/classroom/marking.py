@@ -27,9 +27,8 @@ class Marked(NamedTuple):
     marks: dict[str, Finding]
     notes: list[str]
 
-    @property
-    def passed(self) -> int:
-        return sum(mark.ok for mark in self.marks.values())
+    def passed(self, exercises: list[Exercise]) -> int:
+        return sum(self.marks[exercise.name].ok for exercise in exercises)
 
 
 @cache

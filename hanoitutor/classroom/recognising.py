@@ -40,8 +40,9 @@ def lesson_of(course: Course, notebook: Any) -> Lesson | None:
 @cache
 def _texts(lesson: Lesson) -> frozenset[tuple[str, str]]:
     """The id and digest of each cell as the course has given it, with its exercises blank."""
-    forms = [in_form(cells, Form(colab=c)) for cells in lesson.versions for c in (False, True)]
-    return frozenset(pair for cells in forms for pair in digests(cells).items())
+    forms = [Form(colab=colab, notes=True) for colab in (False, True)]
+    given = [in_form(cells, form) for cells in lesson.versions for form in forms]
+    return frozenset(pair for cells in given for pair in digests(cells).items())
 
 
 class Copy:
@@ -58,7 +59,8 @@ class Copy:
             if stamp["lesson"] == lesson.name:
                 self.edition = int(stamp["edition"])
                 self._stamped = dict(entry.split() for entry in stamp["cells"])
-                self._stamped_form = Form(*(stamp[field] for field in Form._fields))
+                fields = {"notes": False, **stamp}  # The stamp of edition 2 has no such field.
+                self._stamped_form = Form(*(fields[name] for name in Form._fields))
 
     @cached_property
     def origins(self) -> list[str | None]:
@@ -100,7 +102,10 @@ class Copy:
     @cached_property
     def base(self) -> dict[str, str]:
         """The ids and digests of the cells that the learner was given, in their order."""
-        return self._stamped or digests(in_form(self._version, self.form))
+        if self._stamped:
+            return self._stamped
+        notes = any(tagged(cell, "notes") and cell.id in self.origins for cell in self._version)
+        return digests(in_form(self._version, self.form._replace(notes=notes)))
 
 
 def copies_in(course: Course, folder: Path) -> tuple[list[Copy], dict[Path, str]]:

@@ -36,8 +36,10 @@ class Student:
         mark = Finding(False, f"{facts}.", attempted=False, judged=not self.unreadable)
         return {exercise.name: mark for exercise in lesson.exercises}
 
-    def passed(self, lesson: Lesson) -> int:
-        return self.marked[lesson][1].passed if lesson in self.marked else 0
+    def passed(self, lesson: Lesson, optional: bool = False) -> int:
+        """How many of the lesson's required exercises are passed, or else of its optional ones."""
+        counted = [exercise for exercise in lesson.exercises if exercise.optional == optional]
+        return self.marked[lesson][1].passed(counted) if lesson in self.marked else 0
 
 
 def _name_in(course: Course, file: Path) -> str:
@@ -122,9 +124,13 @@ def _enter(student: Student, results: dict[Path, tuple[Lesson | None, Marked] | 
         if lesson:
             copies.setdefault(lesson, []).append((file, marked))
     for lesson, found in copies.items():
-        student.marked[lesson] = max(found, key=lambda copy: copy[1].passed)
+        scored = {
+            file: (marked.passed(lesson.required), marked.passed(lesson.exercises))
+            for file, marked in found
+        }
+        student.marked[lesson] = max(found, key=lambda copy: scored[copy[0]])
         if len(found) > 1:
-            scores = ", ".join(f"{file} ({marked.passed} passed)" for file, marked in found)
+            scores = ", ".join(f"{file} ({score[0]} passed)" for file, score in scored.items())
             student.notes.append(
                 f"There is more than one copy of lesson {lesson.label}: {_composed(scores)}. "
                 "The first with the most passed is counted."

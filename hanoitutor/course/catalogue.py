@@ -17,6 +17,11 @@ COURSE = Course(
     edition=3,
     released=Path(__file__).with_name("released"),
     check=check_saved,
+    stages={
+        "The core path": "00 01 02 03 09 04",
+        "Beyond Hanoi": "B1 B2 B3 B4 B5 B6",
+        "More on the tower": "05 06 07 08 10 11 12 13",
+    },
 )
 
 

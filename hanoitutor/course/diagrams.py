@@ -191,19 +191,25 @@ def row(cells: Sequence[Cell], key: Mapping[str, str]) -> Canvas:
     return sheet
 
 
-def streets(crossings: Sequence[Sequence[tuple[str, str]]], key: Mapping[str, str]) -> Canvas:
+def streets(
+    crossings: Sequence[Sequence[tuple[str, str]]], key: Mapping[str, str], axes: bool
+) -> Canvas:
     """Rows of crossings, each with a text and a colour. North is at the top."""
     block, rows, columns = 72, len(crossings), len(crossings[0])
-    xs = [40 + column * block for column in range(columns)]
+    xs = [40 + 64 * axes + column * block for column in range(columns)]
     ys = [32 + row * block * 0.85 for row in range(rows)]
-    sheet = new_sheet(max(xs[-1] + 40, 440), ys[-1] + 60)
+    sheet = new_sheet(max(xs[-1] + 40, 440), ys[-1] + 60 + 26 * axes)
+    for east, x in enumerate(xs * axes):
+        sheet.text((x, ys[-1] + 34), f"east {east}", 14, MUTED)
+    for north, y in enumerate(ys[::-1] * axes):
+        sheet.text((_MARGIN, y), f"north {north}", 14, MUTED, align="left")
     sheet.lines([((xs[0], y), (xs[-1], y)) for y in ys], canvas.WOOD, 3)
     sheet.lines([((x, ys[0]), (x, ys[-1])) for x in xs], canvas.WOOD, 3)
     for y, row in zip(ys, crossings, strict=True):
         for x, (text, fill) in zip(xs, row, strict=True):
             sheet.dot((x, y), 20, fill, edge=MUTED)
             sheet.text((x, y), text, 15, canvas.lettering(fill))
-    draw_key(sheet, key, ys[-1] + 42)
+    draw_key(sheet, key, sheet.height - 18)
     return sheet
 
 

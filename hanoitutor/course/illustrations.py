@@ -10,6 +10,7 @@ from hanoitutor.course import diagrams, searches
 from hanoitutor.course.diagrams import Cell, Node, Page, Paged, row, still, tree, tree_run
 from hanoitutor.course.exercises import beyond_hanoi
 from hanoitutor.course.exercises.beyond_hanoi import Crossings, Grid
+from hanoitutor.course.exercises.own_problem import quarter_number
 from hanoitutor.course.hanoi.tower_stepper import TowerStepper, trace
 from hanoitutor.course.hanoi.traces import BoardReader
 from hanoitutor.tracing import grids
@@ -75,6 +76,12 @@ def _folder_node(name: str, content: Any) -> Node:
     if isinstance(content, dict):
         return Node(name, [_folder_node(*entry) for entry in content.items()], SKY)
     return Node(f"{name}: {content}")
+
+
+def _binary_node(node: Any) -> Node:
+    if node is None:
+        return Node("None", fill=FAINT)
+    return Node(str(node.value), [_binary_node(node.left), _binary_node(node.right)], SKY)
 
 
 def draw_tree(data: Any) -> Figure:
@@ -308,19 +315,42 @@ def _filling_a_table(n: int) -> Iterator[Page]:
         yield page(caption, {i - 2: SKY, i - 1: SKY, i: ORANGE})
 
 
-def draw_streets(east: int, north: int, closed: Crossings) -> Figure:
+def _crossings(east: int, north: int, closed: Crossings) -> list[list[tuple[str, str]]]:
+    """Rows of the counts of routes between (0, 0) and each crossing. (0, 0) is at the top left."""
+
     def crossing(place: tuple[int, int]) -> tuple[str, str]:
         if place in closed:
             return "×", INK
         fill = {(east, north): ORANGE, (0, 0): GREEN}.get(place, PAPER)
         return str(beyond_hanoi.open_routes(*place, tuple(closed))), fill
 
-    columns, rows = range(_up_to(6, east), -1, -1), range(_up_to(6, north) + 1)
-    crossings = [[crossing((e, n)) for e in columns] for n in rows]
-    key = {"start": ORANGE, "home, in the north-east": GREEN, "closed": INK}
-    lines = [" ".join(text for text, _ in line) for line in crossings]
-    words = ["Routes from each crossing. Home is at the top right, and × is closed.", *lines]
-    return still(diagrams.streets(crossings, key), "\n".join(words))
+    columns, rows = range(_up_to(6, east) + 1), range(_up_to(6, north) + 1)
+    return [[crossing((e, n)) for e in columns] for n in rows]
+
+
+def _city(rows: list[list[tuple[str, str]]], key: dict[str, str], words: str, axes: bool) -> Figure:
+    lines = [" ".join(text for text, _ in line) for line in rows]
+    sheet = diagrams.streets(rows, key | {"closed": INK}, axes)
+    return still(sheet, "\n".join([f"{words}, and × is closed.", *lines]))
+
+
+def draw_routes(east: int, north: int, closed: Crossings) -> Figure:
+    words = "Routes to each crossing. The start is at the bottom left"
+    rows = _crossings(east, north, closed)[::-1]
+    return _city(rows, {"start": GREEN, "home": ORANGE}, words, axes=True)
+
+
+def draw_streets(east: int, north: int, closed: Crossings) -> Figure:
+    """For copies of edition 2, which name a crossing by the streets that are still to walk."""
+    words = "Routes from each crossing. Home is at the top right"
+    rows = [row[::-1] for row in _crossings(east, north, closed)]
+    return _city(rows, {"start": ORANGE, "home, in the north-east": GREEN}, words, axes=False)
+
+
+def draw_quarters(n: int) -> Figure:
+    side = range(2 ** _up_to(3, n))
+    rows = [[str(quarter_number(n, row, column)) for column in side] for row in side]
+    return still(grids.draw(rows, 44), "\n".join(map(" ".join, rows)))
 
 
 GIVEN = {
@@ -349,7 +379,10 @@ GIVEN = {
     ),
     "remembering_pictures.draw_hanoi_repeats": draw_hanoi_repeats,
     "remembering_pictures.draw_repeats": draw_repeats,
+    "remembering_pictures.draw_routes": draw_routes,
     "remembering_pictures.draw_streets": draw_streets,
     "remembering_pictures.watch_remembering": Paged(_remembering),
     "remembering_pictures.watch_table": Paged(_filling_a_table),
+    "trees_pictures.draw_nodes": lambda root: tree(_binary_node(root)),
+    "own_problem_pictures.draw_quarters": draw_quarters,
 }

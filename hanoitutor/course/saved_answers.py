@@ -14,4 +14,5 @@ def check_saved(name: str, answer: Any) -> Finding:
     from hanoitutor.course.problems import find_problem
     from hanoitutor.judge.verdicts import judge_saved_cell
 
-    return judge_saved_cell(find_problem(problem), answer)
+    tests = problem if problem.isdigit() else exercises.given("own_problem.hidden_tests")(problem)
+    return judge_saved_cell(find_problem(tests), answer)

@@ -120,9 +120,8 @@ def test_no_stored_check_of_a_claim_came_out_false(path):
 def test_the_contents_and_the_readme_list_every_lesson():
     contents = "".join(cell.source for cell in read(LESSONS[0]).cells)
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert (len(SERIES), len(LESSONS)) == (14, 18)
+    assert (len(SERIES), len(LESSONS)) == (14, 20)
     assert all(path.name in contents and path.name in readme for path in LESSONS[1:])
-    assert any(LESSONS[14].name in cell.source for cell in read(LESSONS[3]).cells)
 
 
 @pytest.mark.parametrize("path", SERIES[9:], ids=lambda path: path.stem)

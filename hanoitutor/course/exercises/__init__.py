@@ -25,7 +25,7 @@ RIGHT = ""
 MODULES = [f"{__name__}.{module.name}" for module in iter_modules(__path__)]
 # Of the course's own functions, an answer may call only these. The others would do its work.
 _OURS = "hanoilib.solvers.", f"{__name__}."
-_TOOLS = {"given", "make_grid", "move_count", "tower", "two_disks", "__repr__"}
+_TOOLS = {"given", "make_grid", "move_count", "tower", "two_disks", "__init__", "__repr__"}
 # Where a tool is the whole answer, and where the lesson's own helper is built on a solver.
 _NO_TOOL = {"recursion.move_two": f"{__name__}.first_steps.two_disks"}
 _MORE_TOOLS = {"equal_disks.in_order": "hanoilib.solvers.classic"}

@@ -215,23 +215,23 @@ def _grid_differs(gave: Any, wanted: Any) -> str:
     return told and f"left a grid with {told}"
 
 
-def _reached(grid: Grid, row: int, column: int) -> set[tuple[int, int]]:
-    reached, waiting = set(), [(row, column)]
+def reached(grid: Grid, row: int, column: int) -> set[tuple[int, int]]:
+    found, waiting = set(), [(row, column)]
     while waiting:
         row, column = square = waiting.pop()
-        if square not in reached and grid[row][column] in (".", "E"):
-            reached.add(square)
+        if square not in found and grid[row][column] in (".", "E"):
+            found.add(square)
             waiting += [(row + down, column + right) for down, right in DIRECTIONS]
-    return reached
+    return found
 
 
 def _fill(grid: Grid, row: int, column: int) -> None:
-    for r, c in _reached(grid, row, column):
+    for r, c in reached(grid, row, column):
         grid[r][c] = "o"
 
 
 def _escape(grid: Grid, row: int, column: int) -> bool:
-    return any(grid[r][c] == "E" for r, c in _reached(grid, row, column))
+    return any(grid[r][c] == "E" for r, c in reached(grid, row, column))
 
 
 def _tosses(n: int, chosen: list[str]) -> list[list[str]]:

@@ -38,7 +38,7 @@ def _text(n: int, source: int, target: int, spare: int) -> str:
 
 # Lesson 10: the edges of problem 1914, and what a float keeps of a large count.
 
-# It is an answer to lesson 09, so the notebook must not show it.
+# For copies of edition 2, which submit it.
 _OLD_PROGRAM = """\
 from functools import cache
 

@@ -1,5 +1,6 @@
 """`trace`: the stepper, with a board beside the call tree where the run is a Hanoi."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,8 @@ from hanoitutor.course.hanoi.traces import BoardReader
 from hanoitutor.tracing.console import as_typed
 from hanoitutor.tracing.stepper import BESIDE, Recording, Stepper
 from hanoitutor.tracing.steps import record
+
+_PEGS_OF_A_SMALLER_CALL = re.compile(r"(?<=\(n - 1, )[^)]+")
 
 
 class _TowerRecording(Recording):
@@ -76,4 +79,9 @@ def trace(fn: Callable[..., object] | str, *args: object, input: str | None = No
     >>> trace(factorial, 4)
     Trace of factorial(4): 5 calls, at most 5 frames on the stack.
     """
-    return TowerStepper(record(fn, args, BoardReader, None if input is None else as_typed(input)))
+    recorded = record(fn, args, BoardReader, None if input is None else as_typed(input))
+    # The course's own copy of a function is the answer to an exercise.
+    if str(getattr(fn, "__module__", "")).startswith("hanoitutor.course.exercises."):
+        rows = recorded["source"]
+        recorded["source"] = [[line, _PEGS_OF_A_SMALLER_CALL.sub("…", text)] for line, text in rows]
+    return TowerStepper(recorded)

@@ -1,0 +1,97 @@
+"""The course as a learner reads it: its order, its length, its words, and cells run twice."""
+
+import math
+import re
+
+import pytest
+from helpers import ROOT
+from kernels import run_notebook, text_of
+from learners import prepared, tags
+from nbformat.v4 import new_code_cell
+
+from hanoitutor.course.catalogue import COURSE
+
+ORDER = [lesson for stage in COURSE.stages for lesson in COURSE.stage(stage)]
+each_lesson = pytest.mark.parametrize("lesson", ORDER, ids=lambda lesson: lesson.label)
+
+
+def prose(lesson):
+    return "\n".join(cell.source for cell in lesson.notebook.cells if cell.cell_type == "markdown")
+
+
+def listed(text):
+    """The file names of the lessons that the rows of a table link to."""
+    return re.findall(r"^\| \[.*?(\w+\.ipynb)\)", text, re.M)
+
+
+def test_every_page_gives_one_order():
+    names = [lesson.path.name for lesson in ORDER]
+    assert sorted(names) == sorted(lesson.path.name for lesson in COURSE.lessons)
+    assert listed((ROOT / "README.md").read_text(encoding="utf-8")) == names
+    assert listed(prose(ORDER[0])) == names[1:]
+    teaching = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| ([B\d]\d) \|", teaching, re.M) == [lesson.label for lesson in ORDER]
+    last_links = [re.findall(r"(\w+\.ipynb)\)", prose(lesson))[-1] for lesson in ORDER]
+    assert last_links == names[1:] + names[:1]
+
+
+def minutes(lesson):
+    """For each part, by the method in docs/contributing.md."""
+    parts, optional = [0], False
+    for cell in lesson.notebook.cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("#"):
+            optional = "optional" in cell.source.partition("\n")[0].lower()
+            parts += [0] * cell.source.startswith("## Part")
+        if optional or {"notes", "solution"} & set(tags(cell)):
+            continue
+        if cell.cell_type == "markdown":
+            parts[-1] += len(cell.source.split()) / 100
+        elif "exercise" in tags(cell):
+            parts[-1] += 12 if cell.source.startswith("%%judge") else 4
+        else:
+            parts[-1] += 0.5
+    return [5 * math.ceil(part / 5) for part in parts]
+
+
+@pytest.mark.parametrize("lesson", ORDER[1:], ids=lambda lesson: lesson.label)
+def test_the_contents_give_the_minutes_and_no_sitting_is_over_50(lesson):
+    (row,) = [line for line in prose(ORDER[0]).splitlines() if f"{lesson.file}) |" in line]
+    assert row.endswith(f"| {' + '.join(map(str, minutes(lesson)))} |")
+    assert max(minutes(lesson)) <= 50
+
+
+@pytest.mark.parametrize("lesson", ORDER[1:], ids=lambda lesson: lesson.label)
+def test_the_glossary_has_words_that_the_lesson_uses(lesson):
+    (row,) = re.findall(rf"^\| {lesson.label} \| (.*) \|$", prose(ORDER[0]), re.M)
+    words = [re.fullmatch(r"([ -~]+) [가-힣 ]+", entry)[1] for entry in row.split(", ")]
+    assert [word for word in words if word.lower() not in prose(lesson).lower()] == []
+
+
+def test_the_learner_soon_writes_hanoi():
+    lesson = COURSE.named(["02"])[0]
+    (cell_id,) = [x.cell_id for x in lesson.exercises if x.name == "recursion.hanoi"]
+    assert [cell.id for cell in lesson.notebook.cells].index(cell_id) < 45
+
+
+@each_lesson
+def test_an_exercise_is_optional_if_its_heading_says_so(lesson):
+    assert [x.optional for x in lesson.exercises] == [
+        "optional" in x.title for x in lesson.exercises
+    ]
+
+
+@each_lesson
+def test_a_teaching_cell_shows_the_same_when_run_again_at_the_end(lesson, tmp_path):
+    notebook = prepared(lesson.path, "fill")
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    teaching = [cell for cell in code if not {"exercise", "setup"} & set(tags(cell))]
+    # From the last to the first, so that none is helped by a fresh run of the cells above it.
+    again = [new_code_cell(cell.source) for cell in teaching[:0:-1]]
+    notebook.cells += again
+    run_notebook(notebook, tmp_path)
+
+    def shown(cell):
+        return re.sub(r"[\d.,]+ (s|MB)\b", "", text_of(cell))
+
+    pairs = zip(teaching[:0:-1], again, strict=True)
+    assert [first.id for first, second in pairs if shown(first) != shown(second)] == []
