@@ -19,6 +19,8 @@ from hanoitutor.tracing.endless import is_too_deep
 from hanoitutor.tracing.faults import STEP, cause_at, unknown_name
 from hanoitutor.tracing.functions import (
     Args,
+    call_count,
+    calls_itself,
     does_nothing,
     misfit,
     return_before_the_step,
@@ -50,6 +52,18 @@ def _step_never_runs(trial: Trial, index: int) -> Cause | None:
     return None
 
 
+def _calls_another(trial: Trial) -> Cause | None:
+    """A question, if a function has two calls of a recursion that it may be a copy of."""
+    for top in trial.run.calls[:1]:
+        for call in top.children:
+            own, other = top.code.co_name, call.code.co_name
+            handed_on = calls_itself(call.code) and not calls_itself(top.code)
+            if handed_on and call_count(top.code, other) > 1:
+                text = f"Line {call.from_line} calls {other}. Should it call {own}?"
+                return Cause("calls_another", text, False, line=call.from_line)
+    return None
+
+
 def _cause(subject: Subject, trial: Trial, index: int) -> Cause | None:
     """The most definite cause that runs can show."""
     if found := left_before(subject, index) or _step_never_runs(trial, index):
@@ -57,7 +71,7 @@ def _cause(subject: Subject, trial: Trial, index: int) -> Cause | None:
     usual = trial.finding().cause or trial.explain()
     slip = repair(subject, index) or unknown_name(trial.run)
     if not (usual and slip) or usual.code == slip.code:
-        return usual or slip
+        return usual or slip or _calls_another(trial)
     # That one blames the base case only for want of a better reason.
     part = usual.part if usual.shown and usual.code != "smallest_fails" else None
     return slip._replace(part=slip.part or part, step=slip.step or usual.step)
@@ -91,7 +105,7 @@ def _examine(original: Original, attempts: Iterable[Attempt], recursive: bool | 
             break
     for index, trial in enumerate(passed):
         if trial.unmet:
-            return _about(trial.unmet(), trial, index)
+            return _about(trial.unmet().because(_calls_another(trial)), trial, index)
     if failure := in_one_copy(subject, passed):
         return failure
     tried = f"all {len(passed)} cases" if len(passed) > 1 else "the one case"

@@ -54,7 +54,13 @@ class Reference:
 
     def prepare(self) -> None:
         """Run it on each input. With no `ways` given, take all that it is seen to use."""
-        self.wanted = [self.outcome(copied(args)) for args in self.inputs]
+        self.wanted = []
+        for args in self.inputs:
+            try:
+                self.wanted.append(self.outcome(copied(args)))
+            except Exception as error:
+                error.add_note(f"It is the right function that failed, on the input {shown(args)}.")
+                raise
         nothing = [Outcome(None, "", args) for args in self.inputs]
         used = [
             way

@@ -35,7 +35,7 @@ def _forms_in(course: Course, folder: Path) -> set[Form]:
 
 def is_handout(course: Course, folder: Path) -> bool:
     """Whether the folder was exported in some form other than the whole plain course."""
-    return bool(_forms_in(course, folder) - {Form()})
+    return bool(_forms_in(course, folder) - {Form(), Form(notes=True)})
 
 
 def copy_missing(course: Course, folder: Path) -> list[str]:

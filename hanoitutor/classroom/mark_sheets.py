@@ -19,10 +19,8 @@ from hanoitutor.classroom.lessons import Course, Exercise, Lesson
 from hanoitutor.classroom.students import Student, cores, mark_all, students_in
 from hanoitutor.supervisor import MARK
 
-_NOTHING_HERE = (
-    "There are no saved lessons beside this notebook, so there is no progress to show. "
-    "On Colab each lesson stands alone: choose Run all in it, and read its checks."
-)
+_NOTHING_HERE = "There are no saved lessons beside this notebook, so there is no progress to show."
+_ON_COLAB = "In a copy for Colab, each lesson stands alone: choose Run all, and read its checks."
 
 
 class _Row(NamedTuple):
@@ -117,7 +115,7 @@ def progress_here(course: Course) -> Progress | None:
         print("Stopped. Run the cell again to see your progress.")
         return None
     if not student.marked:
-        print(_NOTHING_HERE)
+        print(_NOTHING_HERE if course.folder.is_dir() else _ON_COLAB)
     return Progress(course, student) if student.marked else None
 
 

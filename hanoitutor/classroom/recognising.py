@@ -92,7 +92,8 @@ class Copy:
         solutions = (cell for cell in self._version if tagged(cell, "solution"))
         folded = {cell.id for cell in solutions if cell.cell_type == "markdown"}
         colab = any(ARCHIVE.search(cell.source) for cell in self.notebook.cells)
-        return Form("keep" if folded & set(self.origins) else "drop", colab)
+        notes = any(tagged(cell, "notes") and cell.id in self.origins for cell in self._version)
+        return Form("keep" if folded & set(self.origins) else "drop", colab, notes=notes)
 
     @cached_property
     def _version(self) -> list[Any]:
@@ -102,10 +103,7 @@ class Copy:
     @cached_property
     def base(self) -> dict[str, str]:
         """The ids and digests of the cells that the learner was given, in their order."""
-        if self._stamped:
-            return self._stamped
-        notes = any(tagged(cell, "notes") and cell.id in self.origins for cell in self._version)
-        return digests(in_form(self._version, self.form._replace(notes=notes)))
+        return self._stamped or digests(in_form(self._version, self.form))
 
 
 def copies_in(course: Course, folder: Path) -> tuple[list[Copy], dict[Path, str]]:

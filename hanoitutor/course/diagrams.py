@@ -82,11 +82,11 @@ _KEY_HEIGHT = 28
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class Branch:
     """A box in a tree. In a run, it is a call, with a caption for its start and its return."""
 
     label: str
-    children: Sequence["Node"] = ()
+    children: Sequence["Branch"] = ()
     fill: str = PAPER
     result: str = ""
     on_call: str = ""
@@ -103,14 +103,14 @@ def _box(sheet: Canvas, centre: canvas.Point, width: float, text: str, fill: str
     sheet.text(centre, text, _TEXT, canvas.lettering(fill))
 
 
-def _with_parents(node: Node, parent: Node | None) -> Iterator[tuple[Node, Node | None]]:
+def _with_parents(node: Branch, parent: Branch | None) -> Iterator[tuple[Branch, Branch | None]]:
     yield node, parent
     for child in node.children:
         yield from _with_parents(child, node)
 
 
 def _tree_sheet(
-    root: Node, fills: Mapping[Node, str], returned: Collection[Node], key: Mapping[str, str]
+    root: Branch, fills: Mapping[Branch, str], returned: Collection[Branch], key: Mapping[str, str]
 ) -> Canvas:
     parents = dict(_with_parents(root, None))
     widths = {node: _width(node.label) + 8 for node in parents}
@@ -139,19 +139,19 @@ def _tree_sheet(
     return sheet
 
 
-def _tree_words(node: Node) -> str:
+def _tree_words(node: Branch) -> str:
     below = ", ".join(map(_tree_words, node.children))
     return f"{node.label} (below it: {below})" if below else node.label
 
 
-def tree(root: Node, key: Mapping[str, str] | None = None) -> Figure:
+def tree(root: Branch, key: Mapping[str, str] | None = None) -> Figure:
     return still(_tree_sheet(root, {}, (), key or {}), f"A tree. {_tree_words(root)}.")
 
 
-def tree_run(root: Node) -> Iterator[Page]:
+def tree_run(root: Branch) -> Iterator[Page]:
     """A page for each call and each return, in the order in which Python makes them."""
-    stack: list[Node] = []
-    finished: list[Node] = []
+    stack: list[Branch] = []
+    finished: list[Branch] = []
     key = STATES | ({"result": SKY} if root.result else {})
 
     def page(caption: str) -> Page:
@@ -160,7 +160,7 @@ def tree_run(root: Node) -> Iterator[Page]:
         words = f"On the stack: {'; '.join(node.label for node in stack) or 'nothing'}."
         return Page(caption, _tree_sheet(root, fills, finished, key), words)
 
-    def visit(node: Node) -> Iterator[Page]:
+    def visit(node: Branch) -> Iterator[Page]:
         stack.append(node)
         yield page(node.on_call)
         for child in node.children:

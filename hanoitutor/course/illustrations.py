@@ -7,7 +7,7 @@ from hanoilib.pictures import canvas
 from hanoilib.pictures.canvas import FAINT, GREEN, INK, ORANGE, PAPER, SKY, Figure
 from hanoilib.wording import brief, plural, whole_number
 from hanoitutor.course import diagrams, searches
-from hanoitutor.course.diagrams import Cell, Node, Page, Paged, row, still, tree, tree_run
+from hanoitutor.course.diagrams import Branch, Cell, Page, Paged, row, still, tree, tree_run
 from hanoitutor.course.exercises import beyond_hanoi
 from hanoitutor.course.exercises.beyond_hanoi import Crossings, Grid
 from hanoitutor.course.exercises.own_problem import quarter_number
@@ -66,22 +66,22 @@ def draw_list(items: list[Any]) -> Figure:
     return still(row(cells, key), f"The first item is {items[0]}, and the rest is {items[1:]}.")
 
 
-def _list_node(data: Any) -> Node:
+def _list_node(data: Any) -> Branch:
     if isinstance(data, list):
-        return Node(str(data), list(map(_list_node, data)), SKY)
-    return Node(str(data))
+        return Branch(str(data), list(map(_list_node, data)), SKY)
+    return Branch(str(data))
 
 
-def _folder_node(name: str, content: Any) -> Node:
+def _folder_node(name: str, content: Any) -> Branch:
     if isinstance(content, dict):
-        return Node(name, [_folder_node(*entry) for entry in content.items()], SKY)
-    return Node(f"{name}: {content}")
+        return Branch(name, [_folder_node(*entry) for entry in content.items()], SKY)
+    return Branch(f"{name}: {content}")
 
 
-def _binary_node(node: Any) -> Node:
+def _binary_node(node: Any) -> Branch:
     if node is None:
-        return Node("None", fill=FAINT)
-    return Node(str(node.value), [_binary_node(node.left), _binary_node(node.right)], SKY)
+        return Branch("None", fill=FAINT)
+    return Branch(str(node.value), [_binary_node(node.left), _binary_node(node.right)], SKY)
 
 
 def draw_tree(data: Any) -> Figure:
@@ -90,14 +90,14 @@ def draw_tree(data: Any) -> Figure:
     return tree(_list_node(data), {"list": SKY, "number": PAPER})
 
 
-def _counting(data: Any) -> Node:
+def _counting(data: Any) -> Branch:
     starts, count = f"The call for {data} starts", len(beyond_hanoi.flatten(data))
     if not isinstance(data, list):
         base = f"{starts}. It is not a list, so this is a base case."
-        return Node(str(data), (), PAPER, "1", base, f"The call for {data} returns 1.")
+        return Branch(str(data), (), PAPER, "1", base, f"The call for {data} returns 1.")
     ends = f"The loop over {data} has ended. Its call returns {count}."
     captions = f"{starts}, with its own count of 0.", ends
-    return Node(str(data), list(map(_counting, data)), PAPER, str(count), *captions)
+    return Branch(str(data), list(map(_counting, data)), PAPER, str(count), *captions)
 
 
 MAX_SQUARES = 4096
@@ -112,11 +112,11 @@ def _halves(numbers: list[int]) -> list[list[int]]:
     return [numbers[:middle], numbers[middle:]] if middle else []
 
 
-def _halved(numbers: list[int]) -> Node:
-    return Node(_listed(numbers), list(map(_halved, _halves(numbers))), SKY)
+def _halved(numbers: list[int]) -> Branch:
+    return Branch(_listed(numbers), list(map(_halved, _halves(numbers))), SKY)
 
 
-def _sorting(numbers: list[int]) -> Node:
+def _sorting(numbers: list[int]) -> Branch:
     halves = _halves(numbers)
     if halves:
         left, right = map(sorted, halves)
@@ -126,7 +126,7 @@ def _sorting(numbers: list[int]) -> Node:
         on_call = f"The call for {numbers} starts. This is a base case."
         on_return = f"{numbers} is already sorted, so return it."
     children, result = list(map(_sorting, halves)), _listed(sorted(numbers))
-    return Node(_listed(numbers), children, result=result, on_call=on_call, on_return=on_return)
+    return Branch(_listed(numbers), children, result=result, on_call=on_call, on_return=on_return)
 
 
 def _searching(numbers: list[int], wanted: int) -> Iterator[Page]:
@@ -192,9 +192,9 @@ def draw_choices(options: str, n: int) -> Figure:
     if whole_number(n, "The number of choices") > 4 or len(options) ** n > MAX_PATHS:
         raise ValueError(f"This tree is drawn for up to 4 choices and {MAX_PATHS} paths.")
 
-    def node(chosen: list[str]) -> Node:
+    def node(chosen: list[str]) -> Branch:
         children = [node([*chosen, option]) for option in options if len(chosen) < n]
-        return Node("".join(chosen) or "start", children)
+        return Branch("".join(chosen) or "start", children)
 
     return tree(node([]))
 
@@ -258,10 +258,10 @@ def _repeats(
 ) -> Figure:
     seen: set[Asked] = set()
 
-    def node(call: Asked) -> Node:
+    def node(call: Asked) -> Branch:
         fill = ORANGE if call in seen else PAPER
         seen.add(call)
-        return Node(label(call), list(map(node, smaller(call))), fill)
+        return Branch(label(call), list(map(node, smaller(call))), fill)
 
     return tree(node(top), {"a new call": PAPER, "the same as an earlier call": ORANGE})
 
@@ -282,7 +282,7 @@ def draw_hanoi_repeats(disks: int) -> Figure:
 def _remembering(top: int) -> Iterator[Page]:
     known: dict[int, int] = {}
 
-    def node(n: int) -> Node:
+    def node(n: int) -> Branch:
         children = []
         if n <= 1:
             on_call, on_return = f"The call for {n} is a base case.", f"That call returns {n}."
@@ -295,7 +295,7 @@ def _remembering(top: int) -> Iterator[Page]:
             on_call = f"The answer for {n} is not known yet."
             on_return = f"Store {known[n]}, and return it. Now known is {known}."
         result = str(known.get(n, n))
-        return Node(f"n = {n}", children, result=result, on_call=on_call, on_return=on_return)
+        return Branch(f"n = {n}", children, result=result, on_call=on_call, on_return=on_return)
 
     return tree_run(node(_up_to(8, top)))
 

@@ -66,4 +66,4 @@ def from_examples(examples: Mapping[Any, Any]) -> Problem:
     def check(case: str, output: bytes) -> Finding:
         return compare(output, answers[case], AS_PRINTED)
 
-    return Problem("examples", "Your examples", lambda: list(answers), check, answers.__getitem__)
+    return Problem("examples", "Examples", lambda: list(answers), check, answers.__getitem__)

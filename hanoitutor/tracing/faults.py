@@ -121,20 +121,19 @@ def unknown_name(run: Run) -> Cause | None:
     if not (named and run.stack):
         return None
     call = run.stack[-1]
+    around = (caller.code for caller in call.callers() if call.code in caller.code.co_consts)
+    enclosing = [code for code in around if named[1] in code.co_varnames + code.co_cellvars]
     if isinstance(run.error, UnboundLocalError):
-        around = (caller.code for caller in call.callers() if call.code in caller.code.co_consts)
-        keyword = (
-            "nonlocal"
-            if any(named[1] in code.co_varnames + code.co_cellvars for code in around)
-            else "global"
-        )
         text = f"Line {call.line} reads {named[1]} before this call has given it a value."
         advice = (
-            "A function that assigns to a name makes it a variable of each call. If you mean one "
-            f"outside the function, begin the function with {keyword} {named[1]}. If not, where "
-            "should it get its first value?"
+            "Where should it get its first value? Only if you mean a variable outside the "
+            f"function, begin the function with {'nonlocal' if enclosing else 'global'} {named[1]}."
         )
         return cause_at(call, None, call.line, "no_value", text, advice)
+    if enclosing and named[1] in call.code.co_names:
+        text = f"Line {call.line} looks for {named[1]} outside all functions, and there is none."
+        advice = f"For the variable of {enclosing[0].co_name}, write nonlocal in place of global."
+        return cause_at(call, None, call.line, "missing_nonlocal", text, advice)
     text = f"Line {call.line} uses the name {named[1]}, and nothing has that name."
     own = "" if calls_itself(call.code) else f"This function is called {call.code.co_name}."
     advice = "Check the spelling, and that the line or cell which defines it runs first."

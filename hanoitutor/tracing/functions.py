@@ -129,6 +129,11 @@ def calls_to(name: str, node: ast.AST) -> bool:
     return any(name in (getattr(f, "id", None), getattr(f, "attr", None)) for f in called)
 
 
+def call_count(code: CodeType, name: str) -> int:
+    """In how many places the function calls the one of that name."""
+    return sum(isinstance(n, ast.Call) and ast.unparse(n.func) == name for n in _nodes(code))
+
+
 def return_lines(code: CodeType) -> set[int]:
     returns = (node for node in _nodes(code) if isinstance(node, ast.Return | ast.Lambda))
     return {line for node in returns for line in _lines(node)}

@@ -26,8 +26,9 @@ _SENTENCES = {
         "copy, and Python cannot copy a {limit}. Make it inside the function."
     ),
     "no answer": (
-        "There was no answer for {limit} seconds. Either this machine is too busy, or the "
-        "function waits for something. Run the cell again."
+        "There was no answer for {limit} seconds. Either this machine is too busy, or a "
+        "function waits for something, or the one that it is compared with is too slow. Run the "
+        "cell again."
     ),
     "no copy": (
         "Your function is tried as a copy in a second Python process, and that could not be "

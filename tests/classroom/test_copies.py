@@ -52,8 +52,8 @@ def test_each_form_is_valid_and_needs_no_cell_that_it_lacks(solutions, tmp_path)
         notebook, original = read(folder / name), read(lesson)
         nbformat.validate(notebook)
         assert not any(c.get("outputs") or c.get("execution_count") for c in notebook.cells)
-        for tag in ("solution", "notes"):
-            assert len(tagged(notebook, tag)) == len(tagged(original, tag)) * (solutions != "drop")
+        for tag, kept in (("solution", solutions != "drop"), ("notes", solutions == "fill")):
+            assert len(tagged(notebook, tag)) == len(tagged(original, tag)) * kept
         pairs = zip(tagged(notebook, "exercise"), tagged(original, "exercise"), strict=True)
         assert all((ours.source != blank.source) == (solutions == "fill") for ours, blank in pairs)
         needs = needs_of(original.cells)
@@ -163,3 +163,14 @@ def test_the_edition_follows_the_last_release_and_is_in_the_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert edition == 1 + max(int(file.stem) for file in RELEASES.glob("*.json"))
     assert version.split(".")[1] == str(edition)
+
+
+@pytest.mark.parametrize(
+    ("flags", "has_notes"),
+    [([], False), (["--colab"], False), (["--notes"], True), (["--solutions", "fill"], True)],
+)
+def test_only_a_lecturers_copy_has_notes(flags, has_notes, tmp_path):
+    assert cli.main(["export", str(tmp_path), "--lessons", "02", *flags]) == 0
+    assert cli.main(["export", str(tmp_path), "--lessons", "03"]) == 0
+    texts = [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()]
+    assert ["For the lecturer" in text for text in texts] == [has_notes] * 2

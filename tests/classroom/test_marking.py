@@ -75,7 +75,7 @@ def test_todays_solutions_pass(lesson, tmp_path):
     old = {cell["id"] for cell in RELEASED.get(lesson.file, ())}
     new = {found.cell_id for found in lesson.exercises} - old
     blanks = {cell.id: cell for cell in prepared(lesson.path).cells}
-    notebook.cells = [cell if cell.id in new else blanks[cell.id] for cell in notebook.cells]
+    notebook.cells = [c if c.id in new else blanks.get(c.id, c) for c in notebook.cells]
     marks, notes = marked(notebook, tmp_path)
     assert (passed_in(marks), notes) == (new, []), marks
 
@@ -299,9 +299,23 @@ def test_progress_says_what_is_done_and_what_is_next(tmp_path, monkeypatch):
     insert(notebook, first.cell_id, "from hanoilib.lesson import progress\nassert not progress()")
     save(notebook, tmp_path / TWO)
     shown = progress()
-    assert f"1 of {len(lesson.exercises)}  {second.title}" in repr(shown)
-    assert f"Next: {lesson.title}, {second.title}" in repr(shown) and "Note" not in repr(shown)
+    assert f"1 of {len(lesson.required)}    0 of 2  {second.title}" in repr(shown)
+    assert repr(shown).startswith(f"Next: {lesson.title}, {second.title}")
+    assert "Note" not in repr(shown)
     assert "&lt;b&gt;" in shown._repr_html_()
+
+
+def test_a_lesson_is_done_without_its_optional_exercises(tmp_path, monkeypatch):
+    handouts.copy_missing(COURSE, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (lesson,) = COURSE.named(["03"])
+    notebook, blank = prepared(lesson.path, "fill"), prepared(lesson.path)
+    (optional,) = [exercise.cell_id for exercise in lesson.exercises if exercise.optional]
+    cell_of(notebook, optional).source = cell_of(blank, optional).source
+    save(notebook, tmp_path / lesson.file)
+    shown = repr(progress())
+    assert shown.startswith("Next: 09 Move order, Exercise 1")
+    assert "8 of 8    0 of 1  ✓ Done" in shown
 
 
 def test_progress_with_no_lessons_beside_it(tmp_path, monkeypatch, capsys):
@@ -311,14 +325,14 @@ def test_progress_with_no_lessons_beside_it(tmp_path, monkeypatch, capsys):
 
 def test_one_learner_sees_progress_and_a_class_sees_a_table(tmp_path, capsys):
     mark(COURSE, [ROOT / "notebooks"], None, None, False, None)
-    total = sum(len(lesson.exercises) for lesson in COURSE.lessons)
-    assert f"You have passed 0 of {total} exercises.\nNext: " in capsys.readouterr().out
+    total = sum(len(lesson.required) for lesson in COURSE.lessons)
+    assert f"You have passed 0 of {total} exercises." in capsys.readouterr().out
     save(prepared(COURSE.lessons[1].path), tmp_path / "a.ipynb")
     save(prepared(COURSE.lessons[2].path), tmp_path / "b\u200e.ipynb")
     mark(COURSE, [tmp_path], None, None, False, None)
-    one, two = (len(lesson.exercises) for lesson in COURSE.lessons[1:3])
+    one, two = (len(lesson.required) for lesson in COURSE.lessons[1:3])
     assert [line.split() for line in capsys.readouterr().out.splitlines()] == [
-        ["01", "02", "Total", "Student"],
-        [f"0/{one}", "-", f"0/{one + two}", "a"],
-        ["-", f"0/{two}", f"0/{one + two}", "b\\u200e"],
+        ["01", "02", "Total", "Optional", "Student"],
+        [f"0/{one}", "-", f"0/{one + two}", "0", "a"],
+        ["-", f"0/{two}", f"0/{one + two}", "0", "b\\u200e"],
     ]

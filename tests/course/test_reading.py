@@ -30,7 +30,8 @@ def test_every_page_gives_one_order():
     assert listed((ROOT / "README.md").read_text(encoding="utf-8")) == names
     assert listed(prose(ORDER[0])) == names[1:]
     teaching = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-    assert re.findall(r"^\| ([B\d]\d) \|", teaching, re.M) == [lesson.label for lesson in ORDER]
+    labels = re.findall(r"^\| ([B\d]\d) \|", teaching.partition("| Lecture |")[0], re.M)
+    assert labels == [lesson.label for lesson in ORDER]
     last_links = [re.findall(r"(\w+\.ipynb)\)", prose(lesson))[-1] for lesson in ORDER]
     assert last_links == names[1:] + names[:1]
 
@@ -91,7 +92,7 @@ def test_a_teaching_cell_shows_the_same_when_run_again_at_the_end(lesson, tmp_pa
     run_notebook(notebook, tmp_path)
 
     def shown(cell):
-        return re.sub(r"[\d.,]+ (s|MB)\b", "", text_of(cell))
+        return re.sub(r"[\d.,]+ (s|MB)\b", "", text_of(cell)).split()
 
     pairs = zip(teaching[:0:-1], again, strict=True)
     assert [first.id for first, second in pairs if shown(first) != shown(second)] == []

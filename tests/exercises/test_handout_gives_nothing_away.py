@@ -10,7 +10,8 @@ from helpers import LESSONS
 from learners import prepared
 from trying import CHECK_LINE, EXERCISES, FENCE, names_before, run_cell
 
-from hanoilib.lesson import check_exercise
+from hanoilib import trace
+from hanoilib.lesson import check_exercise, given
 
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
 
@@ -94,3 +95,16 @@ def test_no_cell_of_the_lesson_holds_the_line_that_answers(name):
         text = "\n".join(cell.source for cell in handout(exercise.lesson)).replace(" ", "")
         # A shorter answer, such as 7, is bound to appear for other reasons.
         assert [answer for answer in answers if len(answer) > 5 and answer in text] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "args"),
+    [
+        ("inside.hanoi", (2, "A", "C", "B")),
+        ("inside.move_disks", (2, [2, 1], [], [])),
+        ("move_order.add_moves", (2, 1, 3, 2, [])),
+    ],
+)
+def test_the_stepper_leaves_out_the_pegs_of_the_courses_own_calls(name, args):
+    lines = [text for _, text in trace(given(name), *args)._data()["source"]]
+    assert [line.partition("(")[2] for line in lines if "n - 1" in line] == ["n - 1, …)"] * 2

@@ -12,9 +12,11 @@ from types import FunctionType
 
 import pytest
 from helpers import LESSONS, end_of
-from trying import EXERCISES, names_before, run_cell
+from own_problems import count_regions, in_quarters, some_grids
+from trying import EXERCISES, names_before, problem_named, run_cell
 
 from hanoitutor.checks import examination
+from hanoitutor.course.exercises.binary_trees import search_tree
 from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.languages import PYTHON
 from hanoitutor.judge.program import Program
@@ -113,6 +115,9 @@ def with_pegs(pegs, *more):
 NUMBERS, SORTS = singly(range(25)), singly(lists((1, 2, 3), 5))
 SUMS = [[a, sign, b] for a in (2, 3) for sign in "+*" for b in (5, 7)]
 PRICES = [((0, a, b), (c, 0, a), (b, c + 1, 0)) for a, b, c in product((1, 7, 30), repeat=3)]
+SEARCH_TREES = [
+    search_tree(order) for n in range(6) for order in permutations(range(2, 2 * n + 1, 2))
+]
 # Only an exercise with a change that passes needs an entry.
 WIDER = {
     "puzzle.may_move": [board[:2] for disks in range(5) for board in boards(disks)],
@@ -143,6 +148,10 @@ WIDER = {
     "backtracking.fill": list(grids(3, 3, ".#")),
     "backtracking.escape": list(grids(2, 3, ".#E")),
     "backtracking.can_pay": list(product(lists((1, 2, 5), 4), range(14))),
+    "trees.height": singly(SEARCH_TREES),
+    "trees.contains": list(product(SEARCH_TREES, range(1, 12))),
+    "trees.insert": list(product(SEARCH_TREES[:40], range(1, 12, 2))),
+    "own_problem.count_even": singly(lists((1, 2, 3, [4], [6, [-5]]), 3)),
     "remembering.stairs": [(n, {}) for n in range(25)],
     "remembering.open_routes": [
         (east, north, closed)
@@ -177,6 +186,7 @@ def behaviour(name, answer):
     for args in WIDER[name]:
         run = runs.run_call(answer, own := copy.deepcopy(args))
         value = sorts_in_time(*args, run.value) if name == "unsorted.merge_sort" else run.value
+        value = repr(value) if name == "trees.insert" else value
         changed = own if name == "backtracking.fill" else None
         found.append((value, run.printed.split(), changed, run.error is None))
     return found
@@ -194,8 +204,8 @@ def passing_changes(name, names):
 
     def value_if_passed(source):
         namespace = dict(names)
-        cell = FunctionType(compile(source, "<changed>", "exec"), namespace)
-        with suppress(NameError):  # The change has dropped the answer.
+        with suppress(NameError, SyntaxError):  # The change has dropped a name.
+            cell = FunctionType(compile(source, "<changed>", "exec"), namespace)
             if not runs.run_call(cell, ()).error and run_cell(check, namespace).ok:
                 return [eval(answer, namespace)]
 
@@ -237,15 +247,26 @@ OTHER_CASES = {
     "judge.23250": [f"5 {k}\n" for k in range(1, 32)],
     "judge.15500": [f"4\n{' '.join(order)}\n" for order in permutations("1234")],
     "judge.27743": [f"{n} {m}\n" for n in (4, 5, 6, 33, 10**9 + 9) for m in (1, 2, 4, 10**9 + 6)],
+    "judge.quarter_tests": {
+        f"3 {row} {column}": number for (row, column), number in in_quarters(3).items()
+    },
+    "judge.choice_tests": {
+        f"7 {m}": "\n".join(map(" ".join, combinations("1234567", m))) for m in range(1, 8)
+    },
+    "judge.region_tests": {
+        f"3 3\n{text}": count_regions(text.split()) for text in some_grids(3, 3, 40)
+    },
 }
 
 
 @pytest.mark.parametrize("name", OTHER_CASES)
 def test_a_changed_program_is_refused_or_is_right_on_other_inputs_too(name):
-    problem = find_problem(name.partition(".")[2])
+    problem = find_problem(problem_named(name.partition(".")[2]))
+    # A problem of examples can judge only its own, so the others come with their outputs.
+    others = find_problem(OTHER_CASES[name]) if isinstance(OTHER_CASES[name], dict) else None
     changed = mutants(EXERCISES[name].solution.partition("\n")[2])
 
-    def is_right(program, case):
+    def is_right(program, case, problem=problem):
         done = program.run(case)
         return done.ended_well and problem.check(case, done.output).ok
 
@@ -253,5 +274,6 @@ def test_a_changed_program_is_refused_or_is_right_on_other_inputs_too(name):
         for source in changed:
             program = Program(source, PYTHON, folder, Limits(0.5, 200))
             if all(is_right(program, case) for case in problem.cases()):
-                assert all(is_right(program, case) for case in OTHER_CASES[name]), source
+                cases = others.cases() if others else OTHER_CASES[name]
+                assert all(is_right(program, case, others or problem) for case in cases), source
     assert len(changed) > 10

@@ -1,8 +1,11 @@
 """Lesson 11's exercises, and its worked solution."""
 
 import pytest
+from helpers import SERIES
 from judged import changed, judged, program_in, worked_solution
-from trying import assert_told, each_of
+from trying import assert_told, each_of, names_before
+
+from hanoilib import submit
 
 WRONG = {
     "kth_move.inner": [
@@ -34,6 +37,7 @@ def test_the_worked_solution_is_accepted():
     assert judged(worked_solution(11)).verdict == "AC"
 
 
-def test_the_tempting_attempt_passes_the_small_tests_and_runs_out_of_memory():
-    report = judged(program_in(11, "cell-11-08"))
-    assert report.verdict == "MLE" and "input: 40 " in report.message
+def test_the_tempting_attempt_passes_the_small_test_and_runs_out_of_memory():
+    program = program_in(11, "cell-11-08").partition("\n")[2]
+    report = submit(names_before(SERIES[11], "end")["two_tests"], program)
+    assert report.verdict == "MLE" and "Test 2 of 2" in report.message

@@ -1,7 +1,17 @@
 """Lesson 02's exercises."""
 
 import pytest
-from trying import EXERCISES, assert_told, attempt, each_of, names_before
+from helpers import SERIES
+from trying import (
+    EXERCISES,
+    FENCE,
+    assert_told,
+    attempt,
+    cells_of,
+    each_of,
+    names_before,
+    report_for,
+)
 
 
 def tower(name, *step, base="return"):
@@ -119,3 +129,21 @@ def test_the_drill_wants_what_the_lessons_function_prints(capsys):
     names_before(exercise.lesson, exercise.id)["echo"](3)
     numbers = [int(word) for word in capsys.readouterr().out.split()]
     assert attempt("recursion.echo", f"printed = {numbers}").ok
+
+
+def test_the_books_form_with_three_calls_is_right():
+    (cell,) = [cell for cell in cells_of(SERIES[2]) if "def book_hanoi" in cell.source]
+    assert report_for("recursion.hanoi", FENCE.search(cell.source)[2]).ok
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("named", 'hanoi(n - 1, a, c, b); print(f"move disk {n} {a}->{b}"); hanoi(n - 1, c, b, a)'),
+        ("collect", "return hanoi(n - 1, a, c, b) + [(a, b)] + hanoi(n - 1, c, b, a)"),
+    ],
+)
+def test_a_copy_that_still_calls_the_original(name, body):
+    original = EXERCISES["recursion.hanoi"].solution.rpartition("\n")[0]
+    source = f"{original}\ndef {name}(n, a, b, c):\n    if n == 0: return []\n    {body}"
+    assert_told(f"recursion.{name}", source, f"calls hanoi. Should it call {name}?")

@@ -27,6 +27,7 @@ import pytest
 from helpers import LESSONS
 
 from hanoilib import submit
+from hanoilib.lesson import given
 
 FENCE = re.compile(r"^```(\w*)\n(.*?)\n```$", re.M | re.S)
 CHECK_LINE = re.compile(r'^check_exercise\("([\w.]+)", (.+)\)\Z', re.M)
@@ -53,7 +54,7 @@ def _exercises():
     for lesson in LESSONS:
         for index, cell in enumerate(cells := cells_of(lesson)):
             judged, checked = (
-                re.match(r"%%judge (\d+)", cell.source),
+                re.match(r"%%judge (\w+)", cell.source),
                 CHECK_LINE.search(cell.source),
             )
             if has_tag(cell, "exercise") and (judged or checked):
@@ -94,10 +95,14 @@ def names_before(lesson, cell_id):
     return dict(_names_by_cell(lesson)[cell_id])
 
 
+def problem_named(word):
+    return word if word.isdigit() else given("own_problem.hidden_tests")(word)
+
+
 def report_for(name, whole_cell):
     if name.startswith("judge."):
         magic, _, program = whole_cell.partition("\n")
-        return submit(magic.split()[1], "\n" + program, *magic.split()[2:])
+        return submit(problem_named(magic.split()[1]), "\n" + program, *magic.split()[2:])
     exercise = EXERCISES[name]
     return run_cell(whole_cell, names_before(exercise.lesson, exercise.id))
 

@@ -25,7 +25,7 @@ RIGHT = ""
 MODULES = [f"{__name__}.{module.name}" for module in iter_modules(__path__)]
 # Of the course's own functions, an answer may call only these. The others would do its work.
 _OURS = "hanoilib.solvers.", f"{__name__}."
-_TOOLS = {"given", "make_grid", "move_count", "tower", "two_disks", "__init__", "__repr__"}
+_TOOLS = {"given", "make_grid", "move_count", "tower", "two_disks"}
 # Where a tool is the whole answer, and where the lesson's own helper is built on a solver.
 _NO_TOOL = {"recursion.move_two": f"{__name__}.first_steps.two_disks"}
 _MORE_TOOLS = {"equal_disks.in_order": "hanoilib.solvers.classic"}
@@ -90,7 +90,8 @@ def _check_own_work(name: str, check: Check, answer: Any) -> Finding:
     borrowed = [
         short
         for used, (module, _, short) in ours.items()
-        if used == _NO_TOOL.get(name) or not (short in _TOOLS or module == _MORE_TOOLS.get(name))
+        if used == _NO_TOOL.get(name)
+        or not (short in _TOOLS or short.startswith("__") or module == _MORE_TOOLS.get(name))
     ]
     if finding.ok and borrowed:
         facts = f"The results are right, but this uses the course's own {min(borrowed)}."

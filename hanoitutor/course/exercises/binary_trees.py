@@ -92,7 +92,8 @@ _TWO_LISTS = Inputs(
 )
 _TREES = Inputs(map(search_tree, _SHAPES), _some_tree, 10, 30)
 _SEARCHES = Inputs(
-    [(search_tree(shape), wanted) for shape in _SHAPES for wanted in range(1, 2 * len(shape) + 6)],
+    [(search_tree(shape), wanted) for shape in _SHAPES for wanted in range(1, 2 * len(shape) + 6)]
+    + [(Node(1000), 1000)],  # Python shares only small numbers, so `is` for `==` fails here.
     lambda chance, size: (_some_tree(chance, size), chance.randrange(40)),
     count=10,
 )
