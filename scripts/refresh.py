@@ -21,6 +21,7 @@ METADATA = {
                 f"{PRESENTING} .jp-InputPlaceholder": {"display": "none"},
                 # It would take the clicks at the left edge of an output.
                 f"{PRESENTING} .jp-OutputArea-promptOverlay": {"display": "none"},
+                f"{PRESENTING} .jp-RenderedHTMLCommon table": {"font-size": "inherit"},
                 # A prediction must fit with all its choices open.
                 f"{PRESENTING} .jp-RenderedHTMLCommon details p": {"margin-bottom": "0.2em"},
                 PRESENTING: {"--jp-content-font-size1": "18px", "--jp-code-font-size": "15px"},

@@ -256,9 +256,9 @@ class Figure:
         return self._bundle
 
 
-def captioned(image: Image.Image, caption: str, size: float = 12) -> Image.Image:
+def captioned(image: Image.Image, caption: str, size: float = 16) -> Image.Image:
     width = image.width / SCALE
-    line = Canvas(width, 2 * size)
+    line = Canvas(width, size + 12)
     line.text((width / 2, 0.7 * size), caption, min(size, 1.7 * width / max(1, len(caption))))
     return tiled([[image], [line.image()]])
 

@@ -350,7 +350,9 @@ def draw_streets(east: int, north: int, closed: Crossings) -> Figure:
 def draw_quarters(n: int) -> Figure:
     side = range(2 ** _up_to(3, n))
     rows = [[str(quarter_number(n, row, column)) for column in side] for row in side]
-    return still(grids.draw(rows, 44), "\n".join(map(" ".join, rows)))
+    half = len(side) / 2
+    marked = {(row, column) for row in side for column in side if (row < half) == (column < half)}
+    return still(grids.draw(rows, 44, marked), "\n".join(map(" ".join, rows)))
 
 
 GIVEN = {
