@@ -39,7 +39,7 @@ def _sheet(width: int) -> Canvas:
 def _node(sheet: Canvas, name: str, width: int, fill: str) -> None:
     at, spacing = point(name, width), (width - 2 * _MARGIN) / (2 ** len(name) - 1)
     if len(name) <= 3 or len(set(name)) == 1:
-        radius = min(21, max(0.38 * spacing, 12)) if len(name) <= 3 else 11
+        radius = min(21, max(0.35 * spacing, 12)) if len(name) <= 3 else 11
         label = name if len(name) <= 3 else name[0]
         sheet.dot(at, radius, fill, edge=INK)
         sheet.text(at, label, min(16, 0.72 * radius + 3 - len(label)), canvas.lettering(fill))

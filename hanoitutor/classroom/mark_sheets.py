@@ -48,12 +48,14 @@ def _next_step(student: Student, lessons: list[Lesson]) -> list[str]:
     """Go on from the furthest lesson that is started. After the last, go back to what is left."""
     started = (any(m.status != "blank" for m in student.marks(x).values()) for x in lessons)
     reached = max(compress(count(), started), default=0)
-    for lesson in [*lessons[reached:], *lessons]:
-        for exercise in _left(student, lesson):
-            mark = student.marks(lesson)[exercise.name]
-            words = [] if mark.status == "blank" else mark.message.splitlines()
-            return [f"Next: {lesson.title}, {exercise.title}", *words]
-    return ["Every required exercise in these lessons is passed."]
+    left = [(x, _left(student, x)[0]) for x in lessons if _left(student, x)]
+    if not left:
+        return ["Every required exercise in these lessons is passed."]
+    lesson, exercise = next((pair for pair in left if pair[0] in lessons[reached:]), left[0])
+    mark = student.marks(lesson)[exercise.name]
+    words = [] if mark.status == "blank" else mark.message.splitlines()
+    earlier = [f"Still open before it: {left[0][0].title}"] * (lesson is not left[0][0])
+    return [f"Next: {lesson.title}, {exercise.title}", *words, *earlier]
 
 
 class Progress:
