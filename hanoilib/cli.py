@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from hanoilib.board import Board, replay
 from hanoilib.rules import disk_count
 from hanoilib.solvers.classic import move_count, printed_moves, solve
-from hanoilib.wording import brief, plural
+from hanoilib.wording import as_plain_text, brief, plural
 
 _COPIES = "hanoi-course"
 
@@ -66,19 +66,27 @@ def _clean_up_when_told_to_stop() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def _course() -> Any:
+def _course(source: str | None = None) -> Any:
     from hanoitutor.course.catalogue import COURSE
 
-    return COURSE
+    ours = source is None or Path(source).resolve() == COURSE.folder.resolve()
+    return COURSE if ours else COURSE.at(Path(str(source)))
 
 
 def _export(args: argparse.Namespace) -> int:
     from hanoitutor.classroom.handouts import export
 
-    folder = Path(args.folder)
-    written = export(_course(), folder, args.colab, args.solutions, args.lessons, args.notes)
-    print(f"Wrote {plural(len(written), 'notebook')} to {args.folder}")
-    if args.lessons and len(written) < len(_course().named(args.lessons)):
+    course, folder = _course(args.course), Path(args.folder)
+    written = export(
+        course, folder, args.colab, args.solutions, args.lessons, args.notes, args.html
+    )
+    notebooks = [name for name in written if name.endswith(".ipynb")]
+    print(f"Wrote {plural(len(notebooks), 'notebook')} to {args.folder}")
+    if args.html:
+        print(f"The pages start at {folder / 'index.html'}")
+    if beside := [name for name in written if not name.endswith((".ipynb", ".html"))]:
+        print(f"Copied, since a cell names them: {as_plain_text(', '.join(beside))}")
+    if args.lessons and len(notebooks) < len(course.named(args.lessons)):
         print("A lesson that was there already is left as it is.")
     return 0
 
@@ -86,14 +94,16 @@ def _export(args: argparse.Namespace) -> int:
 def _update(args: argparse.Namespace) -> int:
     from hanoitutor.classroom.updating import update
 
-    return update(_course(), Path(args.folder or (_COPIES if Path(_COPIES).is_dir() else ".")))
+    folder = args.folder or (_COPIES if Path(_COPIES).is_dir() else ".")
+    return update(_course(args.course), Path(folder))
 
 
 def _mark(args: argparse.Namespace) -> int:
     from hanoitutor.classroom.mark_sheets import mark
 
     sheet, feedback = (Path(name) if name else None for name in (args.csv, args.feedback))
-    mark(_course(), list(map(Path, args.paths)), sheet, feedback, args.json, args.jobs)
+    course, paths = _course(args.course), list(map(Path, args.paths))
+    mark(course, paths, sheet, feedback, args.json, args.jobs, args.lessons, args.pattern)
     return 0
 
 
@@ -189,7 +199,10 @@ def _parser() -> _Parser:
     export = command(_export, "write copies of the course to hand out")
     export.add_argument("folder", metavar="DIR", help="a new folder, or an earlier export")
     export.add_argument("--colab", action="store_true", help="put the package in each notebook")
-    export.add_argument("--solutions", choices=("keep", "drop", "fill"), help="default: keep")
+    export.add_argument(
+        "--solutions", choices=("keep", "drop", "fill"), help="default: keep; for --course, drop"
+    )
+    export.add_argument("--html", action="store_true", help="write a web page for each lesson too")
     export.add_argument("--notes", action="store_true", help="keep the lecturer's notes")
     export.add_argument("--lessons", nargs="+", metavar="LESSON", help="only these: 01 02 B1")
 
@@ -197,11 +210,15 @@ def _parser() -> _Parser:
     update.add_argument("folder", nargs="?", metavar="DIR", help=f"default: {_COPIES}, or here")
 
     mark = command(_mark, "mark notebooks, running their code with your own rights: no sandbox")
-    mark.add_argument("paths", nargs="+", metavar="PATH", help="a class's folder, or your own")
+    mark.add_argument("paths", nargs="+", metavar="PATH", help="a ZIP, a folder or a notebook")
+    mark.add_argument("--lessons", nargs="+", metavar="LESSON", help="what was set: 01 02:1,4-6")
+    mark.add_argument("--pattern", metavar="REGEX", help="its brackets find the student in a path")
     mark.add_argument("--csv", metavar="FILE", help="write a spreadsheet, one row a student")
     mark.add_argument("--feedback", metavar="DIR", help="write a text file for each student")
     mark.add_argument("--json", action="store_true", help="print one object for each exercise")
     mark.add_argument("--jobs", type=int, metavar="N", help="how many at once; default: one a core")
+    for each in export, update, mark:
+        each.add_argument("--course", metavar="SOURCE", help="your own notebook, or folder of them")
     return parser
 
 

@@ -2,7 +2,8 @@
 
 import html
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple
 
 from hanoilib.wording import brief
 
@@ -141,7 +142,21 @@ class Report:
     A check fills `part` and `line`. The judge fills `verdict`, `input`, `seconds` and `megabytes`.
     """
 
+    _collected: ClassVar[list[Finding] | None] = None
+
+    @staticmethod
+    @contextmanager
+    def collecting(findings: list[Finding]) -> Iterator[None]:
+        """Within this, each new report adds its finding to the list, even if it is never shown."""
+        Report._collected = findings
+        try:
+            yield
+        finally:
+            Report._collected = None
+
     def __init__(self, finding: Finding) -> None:
+        if Report._collected is not None:
+            Report._collected.append(finding)
         self._finding = finding
         self.ok, self.message, self.verdict = finding.ok, finding.message, finding.verdict
         self.part, self.line, self.input = finding.part, finding.line, finding.input

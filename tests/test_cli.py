@@ -43,7 +43,7 @@ def test_boards_asks_for_the_number():
         (["export", "x", "--lessons", "99"], "no lesson '99'"),
         (["update", "missing"], "no lesson in missing"),
         (["mark", "missing"], "no file or folder missing"),
-        (["mark", __file__], "not a notebook or a folder"),
+        (["mark", __file__], "only notebooks are"),
         (["mark", ".", "--csv", "missing/marks.csv"], "a folder that exists"),
         (["mark", ".", "--feedback", "."], "a folder of its own"),
         (["mark", ".", "--jobs", "0"], "1 or more"),

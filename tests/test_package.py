@@ -1,7 +1,6 @@
 """The shape of the two packages: which way imports run, and how little each use loads."""
 
 import ast
-import pickle
 import re
 import shutil
 import subprocess
@@ -10,8 +9,6 @@ from collections import Counter
 from graphlib import TopologicalSorter
 
 from helpers import ROOT
-
-from hanoitutor.course.catalogue import COURSE
 
 FILES = [file for name in ("hanoilib", "hanoitutor") for file in (ROOT / name).rglob("*.py")]
 TREES = {
@@ -119,9 +116,9 @@ assert not check(lambda n, source, target, spare: print(source, target)).ok""")
     assert not {"hanoitutor.judge", "hanoitutor.classroom", "matplotlib"} & loaded
 
 
-def test_the_check_that_each_marked_notebook_loads_needs_no_notebook_library():
-    sent = pickle.dumps(COURSE.check)
-    loaded = loaded_by(f"import pickle; assert pickle.loads({sent!r})('start.moves', 7).ok")
+def test_the_process_of_a_marked_notebook_needs_no_notebook_library():
+    program = "import hanoitutor.classroom.sessions; from hanoilib.lesson import check_exercise"
+    loaded = loaded_by(f"{program}; assert check_exercise('start.moves', 7).ok")
     assert not {"nbformat", "hanoitutor.judge", "matplotlib"} & loaded
 
 

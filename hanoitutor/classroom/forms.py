@@ -10,10 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hanoitutor.classroom.lessons import Lesson, tagged
+from nbformat import from_dict
+
+from hanoitutor.classroom.files import tagged
+from hanoitutor.classroom.lessons import Lesson
+from hanoitutor.classroom.schemes import solved
 
 _ROOT = Path(__file__).parents[2]
-_FENCE = re.compile(r"^```[a-z]*\n(.*?)\n```$", re.M | re.S)
 ARCHIVE = re.compile(r'(?<=base64\.b64decode\(")UEsD[\w+/=]+')
 
 # Copies of the first release are known by this very text.
@@ -48,12 +51,9 @@ def digests(cells: list[Any]) -> dict[str, str]:
 
 
 def _fill(cells: list[Any]) -> None:
-    blank = None
-    for cell in cells:
-        if tagged(cell, "exercise"):
-            blank = cell
-        elif blank and tagged(cell, "solution") and (fence := _FENCE.search(cell.source)):
-            blank.source, blank = fence[1], None
+    solutions = {k: solved(cells, k) for k, cell in enumerate(cells) if tagged(cell, "exercise")}
+    for index, solution in solutions.items():
+        cells[index].source = solution or cells[index].source
 
 
 @cache
@@ -83,11 +83,13 @@ def in_form(cells: list[Any], form: Form, archive: str = "") -> list[Any]:
     cells = deepcopy(cells)
     if form.solutions == "fill":
         _fill(cells)
-    if form.solutions == "drop":
-        cells = [cell for cell in cells if not tagged(cell, "solution")]
-    if form.solutions != "fill" and not form.notes:
-        cells = [cell for cell in cells if not tagged(cell, "notes")]
+    else:
+        held = ["hidden"] + ["solution"] * (form.solutions == "drop") + ["notes"] * (not form.notes)
+        cells = [cell for cell in cells if not any(tagged(cell, tag) for tag in held)]
     if form.colab:
+        if not any(tagged(cell, "setup") for cell in cells):
+            empty: Any = {"cell_type": "code", "source": "", "outputs": [], "execution_count": None}
+            cells.insert(0, from_dict(empty | {"id": "set-up", "metadata": {"tags": ["setup"]}}))
         for cell in cells:
             _make_self_contained(cell, archive)
     return cells

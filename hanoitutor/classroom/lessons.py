@@ -1,11 +1,10 @@
-"""Notebook files, and a course as its own notebooks give it: its lessons and their exercises."""
+"""A course as its own notebooks give it: its lessons and their exercises."""
 
+import hashlib
 import json
-import os
 import re
-import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,113 +12,68 @@ from typing import Any, NamedTuple
 import nbformat
 
 from hanoilib.wording import brief
-from hanoitutor.judge.sources import heading_of
-from hanoitutor.report import Finding
+from hanoitutor.classroom.files import (
+    named_files,
+    notebooks_in,
+    problem_of,
+    read_notebook,
+    tagged,
+    visible,
+)
+from hanoitutor.classroom.schemes import Scheme, scheme_of
 
-BACKUP = ".before-update"
-MAX_MEGABYTES = 100
-
-
-def visible(path: Path) -> bool:
-    """Whether a file counts: not a checkpoint, nor what a Mac adds to a zip file."""
-    return not path.name.startswith((".", "__MACOSX"))
-
-
-def notebooks_in(folder: Path, deep: bool = False) -> list[Path]:
-    found = []
-    for path in filter(visible, sorted(folder.iterdir()) if folder.is_dir() else []):
-        if path.is_file() and path.suffix.lower() == ".ipynb" and BACKUP not in path.name:
-            found.append(path)
-        elif deep and not path.is_symlink():
-            found += notebooks_in(path, deep)
-    return found
-
-
-def read_notebook(path: Path) -> Any:
-    """The notebook as saved, with its ids unrepaired. A ValueError says why there is none."""
-    try:
-        if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise OSError(0, f"It is larger than {MAX_MEGABYTES} MB")
-        saved = json.loads(path.read_bytes())
-        for part in (saved, *saved["cells"]):
-            part.setdefault("metadata", {})
-        notebook = nbformat.v4.to_notebook(saved)
-        for cell in notebook.cells:
-            if not isinstance(cell.source, str) or not isinstance(cell.cell_type, str):
-                raise TypeError("a cell has no text or no type")
-    except OSError as error:
-        raise ValueError(f"The file cannot be read. {error.strerror}.") from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(f"The file is damaged, or is not a notebook ({error}).") from None
-    return notebook
-
-
-def as_bytes(notebook: Any) -> bytes:
-    return f"{nbformat.v4.writes(notebook)}\n".encode(errors="backslashreplace")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Write a file so that, cut short at any moment, the old one or the new one is left."""
-    part = path.with_name(f".{os.getpid()}.part")
-    try:
-        with part.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            shutil.copymode(path, part)
-        part.replace(path)
-    finally:
-        if part.exists():
-            part.chmod(0o600)  # Windows removes no read-only file.
-            part.unlink()
-
-
-_CHECK_LINE = re.compile(r'^check_exercise\("([\w.]+)", (.+)\)\s*\Z', re.M)
-
-
-def tagged(cell: Any, tag: str) -> bool:
-    return tag in (cell.metadata.get("tags") or ())
-
-
-def problem_of(source: str) -> str | None:
-    """The problem's number or name in a cell's `%%judge` line."""
-    heading = heading_of(source)
-    return " ".join(heading.words[:1]) if heading else None
+_NAMED_CHECK = re.compile(r"""^check_exercise\("([\w.]+)", """, re.M)
+_FOLDED = "<details><summary>Solution</summary>\n\n```python\n{}\n```\n\n</details>"
 
 
 class Exercise(NamedTuple):
-    """An exercise's cell. `answer` is what its check line is given, or the name of a problem."""
-
     name: str
     title: str
     cell_id: str
-    answer: str
     optional: bool
 
-    @property
-    def judged(self) -> bool:
-        return self.name.startswith("judge.")
 
-    @property
-    def variables(self) -> frozenset[str]:
-        return frozenset(() if self.judged else re.findall(r"\b[^\W\d]\w*", self.answer))
+def _give_ids(cells: list[Any]) -> None:
+    """Where an editor wrote no id, or one twice, make one that stays the same from run to run."""
+    used: Counter[str] = Counter()
+    for cell in cells:
+        text = "" if tagged(cell, "exercise") else cell.source
+        made = hashlib.sha256(ascii(text).encode()).hexdigest()[:8]
+        name = re.sub(r"[^A-Za-z0-9_-]", "", str(cell.get("id") or cell.metadata.get("id") or made))
+        used[name] += 1
+        cell.id = name if used[name] == 1 else f"{name}-{used[name]}"
 
 
 class Lesson:
     def __init__(self, course: "Course", path: Path) -> None:
         self.course, self.path = course, path
         self.file = path.relative_to(course.folder).as_posix()
-        self.name = self.file.removesuffix(".ipynb")
+        self.name = self.file.rpartition(".")[0]
         self.track = self.file.rpartition("/")[0]
-        self.label = course.tracks.get(self.track, "") + path.name.partition("_")[0]
+        number = re.match(r"\d+(?=_)", path.name)
+        self.label = course.tracks.get(self.track, "") + (number[0] if number else path.stem)
 
     @cached_property
     def notebook(self) -> Any:
-        notebook = nbformat.v4.reads(self.path.read_text(encoding="utf-8"))
+        """The lesson with no outputs, and with each solution as folded text."""
+        try:
+            notebook = read_notebook(self.path)
+        except ValueError as error:
+            raise ValueError(f"{self.path}: {error}") from None
+        notebook.metadata.pop("widgets", None)
+        notebook.nbformat, notebook.nbformat_minor = 4, 5
+        _give_ids(notebook.cells)
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
+            if cell.cell_type == "code" and tagged(cell, "solution"):
+                if tagged(cell, "exercise"):
+                    raise ValueError(
+                        f"{self.path}: a cell is tagged both exercise and solution. "
+                        "Put the solution in a cell of its own, below the exercise."
+                    )
+                cell.cell_type, cell.source = "markdown", _FOLDED.format(cell.source.strip("\n"))
+                del cell["outputs"], cell["execution_count"]
         return notebook
 
     @cached_property
@@ -131,20 +85,24 @@ class Lesson:
     @cached_property
     def title(self) -> str:
         text = "\n".join(c.source for c in self.notebook.cells if c.cell_type == "markdown")
-        return str(re.findall(r"^# (.+)", text, re.M)[0])
+        return str([*re.findall(r"^# (.+)", text, re.M), self.path.stem][0])
 
     @cached_property
     def exercises(self) -> list[Exercise]:
-        found, title = [], ""
+        found: list[Exercise] = []
+        title, used = "Exercise", Counter[str]()
         for cell in self.notebook.cells:
-            if cell.cell_type == "markdown":
-                title = [title, *re.findall(r"^#+ (.+)", cell.source, re.M)][-1].replace("`", "")
-            elif tagged(cell, "exercise"):
-                optional = tagged(cell, "optional")
-                if problem := problem_of(cell.source):
-                    found.append(Exercise(f"judge.{problem}", title, cell.id, problem, optional))
-                elif line := _CHECK_LINE.search(cell.source):
-                    found.append(Exercise(line[1], title, cell.id, line[2], optional))
+            if cell.cell_type == "markdown" and not tagged(cell, "solution"):
+                prose = re.sub(r"(?ms)^```.*?^```", "", cell.source)
+                title = [title, *re.findall(r"^#+ (.+)", prose, re.M)][-1].replace("`", "").strip()
+            elif cell.cell_type == "code" and tagged(cell, "exercise"):
+                problem, line = problem_of(cell.source), _NAMED_CHECK.search(cell.source)
+                name = (
+                    f"judge.{problem}" if problem else line[1] if line else f"{self.name}: {title}"
+                )
+                used.update([name, title])
+                name, own = (x + f" ({used[x]})" * (used[x] > 1) for x in (name, title))
+                found.append(Exercise(name, own, cell.id, tagged(cell, "optional")))
         return found
 
     @property
@@ -152,51 +110,105 @@ class Lesson:
         """The exercises that count in a total."""
         return [exercise for exercise in self.exercises if not exercise.optional]
 
+    @cached_property
+    def schemes(self) -> dict[Exercise, list[tuple[Any, Scheme]]]:
+        """Each exercise's cell and scheme: today's, and then any other that a release had."""
+        found: dict[Exercise, list[tuple[Any, Scheme]]] = {x: [] for x in self.exercises}
+        for cells in self.versions:
+            places = {cell.id: place for place, cell in enumerate(cells)}
+            for exercise, known in found.items():
+                if (place := places.get(exercise.cell_id)) is not None:
+                    scheme = scheme_of(cells, place, self.path.parent)
+                    if not known or scheme.shown != known[0][1].shown:
+                        known.append((cells[place], scheme))
+        for exercise, ((_, scheme), *_) in found.items():
+            if not scheme.variables:
+                raise ValueError(
+                    f"{self.path}, {exercise.title}: no check looks at an answer. Leave ... where "
+                    "the answer goes, end the cell with a check such as check_function or assert, "
+                    "and put the answer in a cell tagged solution."
+                )
+        return found
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        """The files beside the lesson that its cells use."""
+        return named_files(self.notebook.cells, self.path.parent)
+
 
 @dataclass(eq=False)
 class Course:
-    """Numbered notebooks in a `folder`, and in `tracks`: inner folders, each with its letter.
+    """The notebooks in a `folder`, and in `tracks`: inner folders, each with its label's start.
 
-    `check(name, answer)` judges an exercise. `released` holds the cells of earlier editions.
-    `stages` gives the order of study: each stage's title, and the labels of its lessons.
+    `released` holds the cells of earlier editions. `stages` gives the order of study: each
+    stage's title, and the labels of its lessons.
     """
 
     folder: Path
     tracks: dict[str, str]
-    edition: int
-    released: Path
-    check: Callable[[str, Any], Finding]
-    stages: dict[str, str]
+    edition: int = 1
+    released: Path | None = None
+    stages: dict[str, str] = field(default_factory=dict)
+    # If so, its own tests try its solutions, and they are no secret.
+    is_published: bool = False
+    # The one notebook to take, if not all.
+    only: Path | None = None
+
+    @classmethod
+    def at(cls, source: Path) -> "Course":
+        """A teacher's own course: a notebook, or those in a folder and in its inner folders."""
+        if source.is_file():
+            return cls(source.parent, {}, only=source)
+        inner = [path for path in sorted(source.glob("*")) if visible(path) and notebooks_in(path)]
+        if not (inner or notebooks_in(source)):
+            raise ValueError(f"--course needs a notebook or a folder of them. {source} has none.")
+        return cls(source, {path.name: f"{path.name}/" for path in inner})
 
     @cached_property
     def lessons(self) -> list[Lesson]:
-        folders = (self.folder / track for track in ("", *self.tracks))
-        paths = [path for folder in folders for path in sorted(folder.glob("[0-9]*_*.ipynb"))]
+        paths = [self.only] if self.only else self.files_in(self.folder)
         if not paths:
             raise ValueError(
                 "This copy of hanoilib carries no notebooks. Install it from the repository."
             )
-        return [Lesson(self, path) for path in paths]
+        lessons = [Lesson(self, path) for path in paths]
+        labels = Counter(lesson.label for lesson in lessons)
+        for lesson in lessons:
+            lesson.label = lesson.label if labels[lesson.label] == 1 else lesson.name
+        return lessons
 
-    def stage(self, title: str) -> list[Lesson]:
-        return [lesson for label in self.stages[title].split() for lesson in self.named([label])]
+    @cached_property
+    def order(self) -> dict[str, list[Lesson]]:
+        """The lessons of each stage."""
+        stages = self.stages.items()
+        order = {title: [self.named([x])[0] for x in labels.split()] for title, labels in stages}
+        return order or {"All lessons": self.lessons}
 
     @cached_property
     def releases(self) -> list[Any]:
-        return [json.loads(file.read_bytes()) for file in sorted(self.released.glob("*.json"))]
+        files = sorted(self.released.glob("*.json")) if self.released else []
+        return [json.loads(file.read_bytes()) for file in files]
 
     def files_in(self, folder: Path) -> list[Path]:
         """The notebooks in a learner's folder, and in its tracks."""
         return [file for track in ("", *self.tracks) for file in notebooks_in(folder / track)]
 
+    def _called(self, word: str) -> set[Lesson]:
+        short = Path(word.removesuffix(".ipynb")).name.casefold()
+        return {
+            lesson
+            for lesson in self.lessons
+            for name in (lesson.label, lesson.name, lesson.path.stem, lesson.track)
+            if name and name.casefold() in (word.casefold(), short, short.zfill(2))
+        }
+
     def named(self, words: list[str]) -> list[Lesson]:
         """The lessons for words that are each a label such as 02, a file's name, or a track."""
         chosen = set()
-        for word in " ".join(words).replace(",", " ").split():
-            short = Path(word).stem.casefold().zfill(2)
-            named = {x for x in self.lessons if short in (x.label.casefold(), x.path.stem, x.track)}
-            if not named:
-                labels = " ".join(lesson.label for lesson in self.lessons)
-                raise ValueError(f"There is no lesson {brief(word)}. The lessons are {labels}.")
-            chosen |= named
+        for whole in words:
+            for word in [whole] if self._called(whole) else whole.replace(",", " ").split():
+                if not self._called(word):
+                    labels = " ".join(lesson.label for lesson in self.lessons)
+                    raise ValueError(f"There is no lesson {brief(word)}. The lessons are {labels}.")
+                chosen |= self._called(word)
         return [lesson for lesson in self.lessons if lesson in chosen]

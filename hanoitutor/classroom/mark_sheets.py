@@ -1,151 +1,150 @@
-"""Showing marks: one learner's progress, and a class's table, JSON, spreadsheet and feedback."""
+"""A class's marks as a table, JSON, a spreadsheet and feedback, with what the class got wrong."""
 
 import csv
-import html
 import io
 import json
-import os
 import re
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
 
-from hanoilib.wording import as_plain_text
+from hanoilib.wording import as_plain_text, brief, shorten
 from hanoitutor.classroom.lessons import Course, Exercise, Lesson
-from hanoitutor.classroom.students import Student, cores, mark_all, students_in
-from hanoitutor.supervisor import MARK
+from hanoitutor.classroom.progress import Progress
+from hanoitutor.classroom.rosters import students_in
+from hanoitutor.classroom.students import Student, cores, mark_all
+from hanoitutor.report import Finding
+from hanoitutor.supervisor import scratch_folder
 
-_NOTHING_HERE = "There are no saved lessons beside this notebook, so there is no progress to show."
-_ON_COLAB = "In a copy for Colab, each lesson stands alone: choose Run all, and read its checks."
-
-
-class _Row(NamedTuple):
-    """A lesson in the table of progress. With no file, it is the heading of a stage."""
-
-    file: Path | None
-    title: str
-    passed: str
-    optional: str = ""
-    after: str = ""
+_MOST_CAUSES = 3
 
 
-def _score(student: Student, lessons: list[Lesson], optional: bool = False) -> str:
-    """Words such as "3 of 7"; none where there is no exercise to count."""
-    total = sum(x.optional == optional for lesson in lessons for x in lesson.exercises)
-    passed = sum(student.passed(lesson, optional) for lesson in lessons)
-    return f"{passed} of {total}" if total else ""
+def _chosen(course: Course, words: list[str]) -> dict[Lesson, list[Exercise]]:
+    """The exercises for words such as "02", or "03:1,4-6" for some of a lesson's by number."""
+    chosen: dict[Lesson, list[Exercise]] = {}
+    for word in words:
+        name, _, numbers = word.partition(":")
+        for lesson in course.named([name]):
+            wanted, count = set[int](), len(lesson.exercises)
+            for span in numbers.split(",") if numbers else ():
+                ends = [int(end) if end.isdecimal() else 0 for end in span.split("-", 1)]
+                if not 1 <= ends[0] <= ends[-1] <= count:
+                    raise ValueError(
+                        f"Lesson {lesson.label} has the exercises 1 to {count}, and not "
+                        f"{brief(span)}. Write them as in {lesson.label}:1,3-4."
+                    )
+                wanted |= set(range(ends[0], ends[-1] + 1))
+            own = [x for k, x in enumerate(lesson.exercises, 1) if k in wanted] or lesson.required
+            chosen[lesson] = list(dict.fromkeys([*chosen.get(lesson, ()), *own]))
+    return chosen
 
 
-def _left(student: Student, lesson: Lesson) -> list[Exercise]:
-    return [exercise for exercise in lesson.required if not student.marks(lesson)[exercise.name].ok]
+class _Sheet(NamedTuple):
+    """The students, and for each lesson that is shown, the exercises that count in the total."""
+
+    students: list[Student]
+    counted: dict[Lesson, list[Exercise]]
+    notes: list[str]
+
+    @property
+    def total(self) -> int:
+        return sum(map(len, self.counted.values()))
+
+    def scores(self, student: Student) -> list[int]:
+        return [student.passed(*pair) for pair in self.counted.items()]
+
+    def extra(self, student: Student) -> int:
+        """How many exercises are passed that do not count."""
+        everything = sum(student.passed(lesson, lesson.exercises) for lesson in self.counted)
+        return everything - sum(self.scores(student))
 
 
-def _next_step(student: Student, lessons: list[Lesson]) -> list[str]:
-    """Go on from the furthest lesson that is started. After the last, go back to what is left."""
-    started = (any(m.status != "blank" for m in student.marks(x).values()) for x in lessons)
-    reached = max(compress(count(), started), default=0)
-    left = [(x, _left(student, x)[0]) for x in lessons if _left(student, x)]
-    if not left:
-        return ["Every required exercise in these lessons is passed."]
-    lesson, exercise = next((pair for pair in left if pair[0] in lessons[reached:]), left[0])
-    mark = student.marks(lesson)[exercise.name]
-    words = [] if mark.status == "blank" else mark.message.splitlines()
-    earlier = [f"Still open before it: {left[0][0].title}"] * (lesson is not left[0][0])
-    return [f"Next: {lesson.title}, {exercise.title}", *words, *earlier]
+def _set_for(
+    students: list[Student], lessons: list[Lesson], notes: list[str]
+) -> dict[Lesson, list[Exercise]]:
+    """The required exercises of the lessons that seem to have been set. Doubts go into `notes`."""
+    copies = {x: [s.marks(x) for s in students if x in s.marked] for x in lessons}
+    rare = [x for x in lessons if 2 * len(copies[x]) < max(map(len, copies.values()))]
+    started = [x for x in rare if any(m.attempted for c in copies[x] for m in c.values())]
+    unset = [lesson for lesson in rare if lesson not in started]
+    for group, words in ((started, "They count"), (unset, "Those are blank, and do not count")):
+        if labels := " ".join(lesson.label for lesson in group):
+            advice = "To choose what counts, name it with --lessons."
+            notes.append(f"Few students handed in these lessons: {labels}. {words}. {advice}")
+    return {lesson: lesson.required for lesson in lessons if lesson not in unset}
 
 
-class Progress:
-    """One learner's next step, and then what is passed in each stage and lesson."""
-
-    def __init__(self, course: Course, student: Student) -> None:
-        self._rows, in_order = [_Row(None, "Lesson", "Passed", "Optional", "Next")], []
-        for stage in course.stages:
-            lessons = [lesson for lesson in course.stage(stage) if lesson in student.marked]
-            in_order += lessons
-            if lessons:
-                # A stage counts whole, so that one with a lesson held back never looks finished.
-                self._rows.append(_Row(None, stage, _score(student, course.stage(stage))))
-            for lesson in lessons:
-                scores = _score(student, [lesson]), _score(student, [lesson], optional=True)
-                after = next((x.title for x in _left(student, lesson)), "✓ Done")
-                self._rows.append(_Row(student.marked[lesson][0], lesson.title, *scores, after))
-        self._advice = [
-            *_next_step(student, in_order),
-            f"You have passed {_score(student, in_order)} exercises.",
-            *(f"Note: {note}" for note in student.notes),
-        ]
-
-    def lines(self) -> Iterator[str]:
-        yield from self._advice
-        width = 2 + max(len(row.title) for row in self._rows)
-        for file, title, passed, optional, after in self._rows:
-            indented = "  " * bool(file) + title
-            yield f"{indented:<{width}}  {passed:>8}  {optional:>8}  {after}".rstrip()
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines())
-
-    def _repr_html_(self) -> str:
-        rows = ""
-        for file, *texts in self._rows:
-            tag, parts = "td" if file else "th", [html.escape(str(text)) for text in texts]
-            if file:
-                parts[0] = f'<a href="{quote(os.fsencode(file.as_posix()))}">{parts[0]}</a>'
-            cells = (f'<{tag} style="text-align:left">{part}</{tag}>' for part in parts)
-            rows += f"<tr>{''.join(cells)}</tr>"
-        # In `pre`, dollar signs in a learner's text are not read as a formula.
-        first, *rest = map(html.escape, self._advice)
-        words = "\n".join([f"<b>{first}</b>", *rest])
-        style = "font:inherit;white-space:pre-wrap;margin:0 0 0.5em"
-        return f'<pre style="{style}">{words}</pre><table style="margin-left:0">{rows}</table>'
-
-
-def progress_here(course: Course) -> Progress | None:
-    """Mark the lessons saved in the working folder. Where that cannot be, a line says why."""
-    if MARK in os.environ:  # This notebook is being marked itself.
-        return None
-    student = Student("", course.files_in(Path()))
-    try:
-        # Two at most, since a class's server gives each learner little memory.
-        if course.folder.is_dir():  # A Colab copy carries no lessons to compare with.
-            mark_all(course, [student], 2, lambda done, total: None)
-    except KeyboardInterrupt:
-        print("Stopped. Run the cell again to see your progress.")
-        return None
-    if not student.marked:
-        print(_NOTHING_HERE if course.folder.is_dir() else _ON_COLAB)
-    return Progress(course, student) if student.marked else None
-
-
-def _table(students: list[Student], lessons: list[Lesson]) -> Iterator[str]:
+def _table(sheet: _Sheet) -> Iterator[str]:
     """The lines of a class's table. Names come last, as a terminal gives Hangul two columns."""
-    total = sum(len(lesson.required) for lesson in lessons)
-    yield "".join(f"{lesson.label:>5} " for lesson in lessons) + "  Total  Optional  Student"
-    for student in students:
+    headings = [*(lesson.label for lesson in sheet.counted), "Total", "Extra"]
+
+    def line(texts: list[str], name: str) -> str:
+        pairs = zip(texts, headings, strict=True)
+        return "".join(f"{text:>{max(6, len(heading))}} " for text, heading in pairs) + f" {name}"
+
+    yield line(headings, "Student")
+    for student in sheet.students:
         scores = [
-            f"{student.passed(lesson)}/{len(lesson.required)}" if lesson in student.marked else "-"
-            for lesson in lessons
+            f"{student.passed(lesson, counted)}/{len(counted)}" if lesson in student.marked else "-"
+            for lesson, counted in sheet.counted.items()
         ]
-        passed = f"{sum(map(student.passed, lessons))}/{total}"
-        more = sum(student.passed(lesson, optional=True) for lesson in lessons)
-        by_lesson = "".join(f"{score:>5} " for score in scores)
-        yield f"{by_lesson}{passed:>7}  {more:>8}  {student.name}"
-    for student in students:
+        total = f"{sum(sheet.scores(student))}/{sheet.total}"
+        yield line([*scores, total, str(sheet.extra(student))], student.name)
+    for student in sheet.students:
         yield from (f"Note on {student.name}: {note}" for note in student.notes)
 
 
-def _objects(students: list[Student], lessons: list[Lesson]) -> Iterator[str]:
-    for student in students:
+def _kind(mark: Finding) -> tuple[str, str]:
+    """What marks with the same cause share: a heading, and the text where only that tells."""
+    cause = mark.cause if mark.cause and mark.cause.shown else None
+    if not cause:
+        return str(mark.state or ("no cause shown" if mark.judged else "could not be checked")), ""
+    heading = cause.code.replace("_", " ") + (f", in the {cause.part}" if cause.part else "")
+    by_text = {"known_mistake": cause.text, "assertion": mark.facts.partition("` ")[0]}
+    return heading, by_text.get(cause.code, "")
+
+
+def _mistakes(sheet: _Sheet) -> Iterator[str]:
+    """Each exercise's pass rate and most common causes, each with one student's message."""
+    yield from ("", "What the class got wrong")
+    for lesson, counted in sheet.counted.items():
+        for exercise in lesson.exercises:
+            marks = [student.marks(lesson)[exercise.name] for student in sheet.students]
+            kinds = defaultdict(list)
+            for mark in marks:
+                if mark.attempted and not mark.ok:
+                    kinds[_kind(mark)].append(mark)
+            passed, blank = sum(m.ok for m in marks), sum(not m.attempted for m in marks)
+            if exercise in counted or blank < len(marks):
+                tally = f"{passed} of {len(marks)} passed" + f", {blank} blank" * bool(blank)
+                yield f"{passed / len(marks):>4.0%}  {lesson.label} {exercise.title} ({tally})"
+            for kind in sorted(kinds, key=lambda kind: -len(kinds[kind]))[:_MOST_CAUSES]:
+                example = shorten(" ".join(kinds[kind][0].message.split()), 240)
+                yield f"{len(kinds[kind]):>8} × {kind[0]}. For example: {example}"
+
+
+def _objects(sheet: _Sheet, lessons: list[Lesson]) -> Iterator[str]:
+    for student in sheet.students:
         for lesson in lessons:
-            file = str(student.marked[lesson][0]) if lesson in student.marked else None
-            for name, mark in student.marks(lesson).items():
-                row = {"student": student.name, "lesson": lesson.name, "exercise": name}
-                row |= {"status": mark.status, "message": mark.message}
-                yield json.dumps({**row, "file": file, "notes": student.notes})
+            file, marked = student.marked.get(lesson, (None, None))
+            for exercise in lesson.exercises:
+                mark = student.marks(lesson)[exercise.name]
+                row = {
+                    **{"student": student.name, "lesson": lesson.name, "exercise": exercise.name},
+                    **{"status": mark.status, "message": mark.message},
+                    **{
+                        "cause": mark.cause and mark.cause.code,
+                        "part": mark.part,
+                        "line": mark.line,
+                    },
+                    "counts": exercise in sheet.counted.get(lesson, ()),
+                    "flagged": bool(marked and exercise.name in marked.flagged),
+                    **{"file": file and file.shown, "notes": student.notes},
+                }
+                yield json.dumps(row)
 
 
 def _no_formula(text: str) -> str:
@@ -153,44 +152,41 @@ def _no_formula(text: str) -> str:
     return re.sub(r"(^|;)(?=[\s\"]*[-+=@＋－＝＠])", r"\1'", as_plain_text(text))
 
 
-def _spreadsheet(students: list[Student], lessons: list[Lesson]) -> bytes:
+def _spreadsheet(sheet: _Sheet) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    names = [exercise.name for lesson in lessons for exercise in lesson.exercises]
-    total = sum(len(lesson.required) for lesson in lessons)
-    scored = [lesson.name for lesson in lessons]
-    writer.writerow(["student", "passed", "out of", *scored, *names, "optional passed", "notes"])
-    for student in students:
-        scores = [student.passed(lesson) for lesson in lessons]
-        statuses = [mark.status for lesson in lessons for mark in student.marks(lesson).values()]
+    names = [lesson.name for lesson in sheet.counted]
+    names += [exercise.name for lesson in sheet.counted for exercise in lesson.exercises]
+    writer.writerow(["student", "passed", "out of", *map(_no_formula, names), "extra", "notes"])
+    for student in sheet.students:
+        scores, extra = sheet.scores(student), sheet.extra(student)
+        statuses = [mark.status for x in sheet.counted for mark in student.marks(x).values()]
         name, notes = _no_formula(student.name), _no_formula(" ".join(student.notes))
-        more = sum(student.passed(lesson, optional=True) for lesson in lessons)
-        writer.writerow([name, sum(scores), total, *scores, *statuses, more, notes])
+        writer.writerow([name, sum(scores), sheet.total, *scores, *statuses, extra, notes])
     # Excel takes a file for UTF-8 only if it starts with the byte order mark.
     return text.getvalue().encode("utf-8-sig")
 
 
-def _feedback(student: Student, lessons: list[Lesson]) -> Iterator[str]:
+def _feedback(student: Student, sheet: _Sheet) -> Iterator[str]:
     yield f"Feedback for {student.name}"
     yield from (f"Note: {note}" for note in student.notes)
-    for lesson in lessons:
-        more = _score(student, [lesson], optional=True)
-        score = _score(student, [lesson]) + (more and f", and {more} optional")
-        yield from ("", f"{lesson.title}: {score}")
+    for lesson, counted in sheet.counted.items():
+        yield from ("", f"{lesson.title}: {student.passed(lesson, counted)} of {len(counted)}")
         for exercise in lesson.exercises:
             mark = student.marks(lesson)[exercise.name]
-            yield from ("", f"  {exercise.title} ({mark.status})")
+            apart = ", and not in the total" * (exercise not in counted)
+            yield from ("", f"  {exercise.title} ({mark.status}{apart})")
             yield from textwrap.indent(mark.message, "    ").splitlines()
 
 
-def _write_feedback(students: list[Student], lessons: list[Lesson], folder: Path) -> None:
+def _write_feedback(sheet: _Sheet, folder: Path) -> None:
     taken = set()
-    for student in students:
+    for student in sheet.students:
         name = re.sub(r'[<>:"/\\|?*]', "_", as_plain_text(student.name))[-60:].lstrip(".")
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        text = "\n".join(map(as_plain_text, _feedback(student, lessons))) + "\n"
+        text = "\n".join(map(as_plain_text, _feedback(student, sheet))) + "\n"
         (folder / f"{name}.txt").write_text(text, encoding="utf-8")
 
 
@@ -204,36 +200,58 @@ def _tell(done: int, total: int) -> None:
 def mark(
     course: Course,
     paths: list[Path],
-    sheet: Path | None,
+    spreadsheet: Path | None,
     feedback: Path | None,
     as_json: bool,
     jobs: int | None,
+    only: list[str] | None = None,
+    pattern: str | None = None,
 ) -> None:
-    if sheet and (sheet.is_dir() or sheet.suffix == ".ipynb" or not sheet.parent.is_dir()):
-        raise ValueError(f"--csv needs a name such as marks.csv in a folder that exists: {sheet}")
-    if feedback and feedback.resolve() in map(Path.resolve, paths):
+    """`hanoilib mark`. `only` names what was set, and `pattern` finds a student in a path."""
+    if spreadsheet and (
+        spreadsheet.is_dir()
+        or spreadsheet.suffix in (".ipynb", ".zip")
+        or not spreadsheet.parent.is_dir()
+    ):
+        raise ValueError(
+            f"--csv needs a name such as marks.csv in a folder that exists: {spreadsheet}"
+        )
+    if feedback and any(path.resolve().is_relative_to(feedback.resolve()) for path in paths):
         raise ValueError("--feedback needs a folder of its own, apart from the students' files.")
     if jobs is not None and jobs < 1:
         raise ValueError("--jobs must be 1 or more.")
-    students = students_in(course, paths, feedback)
-    if feedback:
-        feedback.mkdir(parents=True, exist_ok=True)
-    print("The notebooks' code runs with your own rights: this is no sandbox.", file=sys.stderr)
-    mark_all(course, students, jobs or cores(), _tell)
-    lessons = [lesson for lesson in course.lessons if any(lesson in s.marked for s in students)]
-    if not lessons:
-        first = next(student for student in students if student.files)
-        raise ValueError(f"No lesson of this course was found. {as_plain_text(first.notes[0])}")
+    chosen = _chosen(course, only or [])
+    # A fault in a teacher's own notebook is told at once, and is no student's.
+    if not course.is_published and not sum(len(lesson.schemes) for lesson in course.lessons):
+        raise ValueError(f"No code cell in {course.only or course.folder} is tagged exercise.")
+    with scratch_folder() as scratch:
+        ours = tuple(filter(None, (spreadsheet, feedback)))
+        students, notes = students_in(course, paths, scratch, pattern, ours)
+        if feedback:
+            feedback.mkdir(parents=True, exist_ok=True)
+        print("The notebooks' code runs with your own rights: this is no sandbox.", file=sys.stderr)
+        mark_all(course, students, jobs or cores(), _tell)
+    lessons = [x for x in course.lessons if x in chosen or any(x in s.marked for s in students)]
+    if not any(student.marked for student in students):
+        first = next(student.notes[-1] for student in students if student.notes)
+        advice = "For a course of your own, name it with --course."
+        raise ValueError(f"No lesson of this course was found. {as_plain_text(first)} {advice}")
+    if unset := " ".join(lesson.label for lesson in lessons if chosen and lesson not in chosen):
+        notes.append(f"These lessons were handed in, but are not in --lessons: {unset}.")
+    sheet = _Sheet(students, chosen or _set_for(students, lessons, notes), notes)
     try:
         if feedback:
-            _write_feedback(students, lessons, feedback)
-        if sheet:
-            sheet.write_bytes(_spreadsheet(students, lessons))
+            _write_feedback(sheet, feedback)
+        if spreadsheet:
+            spreadsheet.write_bytes(_spreadsheet(sheet))
     finally:
         # The marks are shown even if a file cannot be written, as when Excel has it open.
+        told = [f"Note: {note}" for note in notes]
         if as_json:
-            print(*_objects(students, lessons), sep="\n")
+            print(*_objects(sheet, lessons), sep="\n")
+        elif len(students) == 1 and not chosen:
+            told = [*Progress(course, students[0]).lines(), *told]
         else:
-            alone = len(students) == 1
-            lines = Progress(course, students[0]).lines() if alone else _table(students, lessons)
-            print(*map(as_plain_text, lines), sep="\n")
+            told = [*_table(sheet), *told, *_mistakes(sheet)]
+        for line in told:
+            print(as_plain_text(line), file=sys.stderr if as_json else sys.stdout)

@@ -1,20 +1,28 @@
-"""Marking one notebook: find each answer, run what it needs, and give it to the course's check."""
+"""Marking one notebook: find each answer, run what it needs, and give it to the lesson's checks."""
 
+import builtins
 import re
 import threading
-from collections.abc import Iterator
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
 
 from hanoilib.wording import plural, shorten
-from hanoitutor.classroom.lessons import Exercise, Lesson, problem_of, tagged
+from hanoitutor.classroom.files import named_files, problem_of, tagged
+from hanoitutor.classroom.forms import digest
+from hanoitutor.classroom.lessons import Exercise, Lesson
 from hanoitutor.classroom.recognising import Copy
+from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme, is_check
 from hanoitutor.classroom.sessions import Failed, Halted, Session
 from hanoitutor.classroom.statements import Statement, statements
 from hanoitutor.report import Finding
 
 # `!pip install` and its kind would change the marker's own Python.
 _INSTALLING = re.compile(r"get_ipython\(\)\.(system\(|run_line_magic\('(pip|conda|mamba|uv)')")
+
+
+def _is_starred(part: Statement) -> bool:
+    return part.kind == "import" and not part.defines
 
 
 def _best(marks: list[Finding]) -> Finding:
@@ -24,11 +32,31 @@ def _best(marks: list[Finding]) -> Finding:
 
 
 class Marked(NamedTuple):
+    """The mark of each exercise by its name, and the names whose saved output disagrees."""
+
     marks: dict[str, Finding]
     notes: list[str]
+    flagged: frozenset[str] = frozenset()
 
     def passed(self, exercises: list[Exercise]) -> int:
         return sum(self.marks[exercise.name].ok for exercise in exercises)
+
+
+class _Answer(NamedTuple):
+    """What may be an answer after the cell at `place`: an expression for each of its names."""
+
+    exercise: Exercise
+    place: int
+    scheme: Scheme
+    values: dict[str, str]
+    # Whether it is surely meant as one. If not, it counts only if it passes.
+    sure: bool
+
+
+def _shows_a_pass(cell: Any) -> bool:
+    outputs = [output for output in cell.get("outputs") or () if isinstance(output, dict)]
+    texts = (output.get("text") or output.get("data", {}).get("text/plain") for output in outputs)
+    return any(re.search("^✓", str(text), re.M) for text in texts)
 
 
 @cache
@@ -40,46 +68,84 @@ def _given_code(lesson: Lesson) -> frozenset[str]:
 class _Marker:
     """Marks one copy. Cells go by index, and the lesson's own follow the student's, as spares."""
 
-    def __init__(self, copy: Copy, session: Session) -> None:
-        self._copy, self._session, self._given = copy, session, _given_code(copy.lesson)
-        spares = [cell for cell in copy.lesson.notebook.cells if not tagged(cell, "exercise")]
+    def __init__(self, copy: Copy) -> None:
+        self._copy, self._given = copy, _given_code(copy.lesson)
+        held = "exercise", "hidden"
+        spares = [c for c in copy.lesson.notebook.cells if not any(tagged(c, t) for t in held)]
         self._cells = [*copy.notebook.cells, *spares]
         self._parts = [statements(c.source) if c.cell_type == "code" else () for c in self._cells]
         code = [index for index, cell in enumerate(copy.notebook.cells) if cell.cell_type == "code"]
         self._written = [index for index in code if copy.written[index]]
         self._ran: set[int] = set()
-        # For each name, the cell that last tried to define it, and what went wrong there.
-        self._defined: dict[str, tuple[int, str | None]] = {}
+        # For each name: the cell and the code that last tried to define it, and what went wrong.
+        self._defined: dict[str, tuple[int, str, str | None]] = {}
+        # The student's own calls of the lesson's checks, which marking makes in its own way.
+        self._checks: set[Statement] = set()
         # The lesson's imports wait until they are needed, since loading matplotlib takes a second.
         self._imports: dict[str, tuple[int, Statement]] = {}
         self._troubles: dict[int, str] = {}
         self._notes: list[str] = []
+        self._session: Session
 
-    def _answers(self, exercise: Exercise) -> Iterator[tuple[int, bool]]:
-        """The cells that may hold the answer, and whether each is surely meant as one."""
-        for index in self._written:
-            source, parts = self._cells[index].source, self._parts[index]
-            own = [p for p in parts if p.defines & exercise.variables and p.code not in self._given]
-            if self._copy.origins[index] == exercise.cell_id or f'"{exercise.name}"' in source:
-                yield index, True
-            elif exercise.judged and problem_of(source) == exercise.answer:
-                # An edited example of the lesson is not meant as an answer.
-                yield index, self._copy.origins[index] is None
-            elif own:
-                checked = re.search(r"^check\w*\(", source, re.M) or own[0].kind == "definition"
-                yield index, bool(checked) and self._copy.origins[index] is None
+    def _schemes(self, exercise: Exercise, index: int) -> Iterator[Scheme]:
+        """Today's scheme, and an older one if that is the statement which this cell answers."""
+        copy, ((_, today), *older) = self._copy, self._copy.lesson.schemes[exercise]
+        yield today
+        for cell, scheme in older if copy.since < copy.lesson.course.edition else ():
+            kept = any(any(scheme.answers_in(part, loosely=False)) for part in self._parts[index])
+            if kept or copy.base.get(exercise.cell_id) == digest(cell):
+                yield scheme
+
+    def _answers(self, exercise: Exercise, index: int, scheme: Scheme) -> Iterator[_Answer]:
+        """What a cell may offer as the answer: its usual names, and what it passes to a check."""
+        source, parts, origin = (
+            self._cells[index].source,
+            self._parts[index],
+            self._copy.origins[index],
+        )
+        in_place = origin == exercise.cell_id
+        if scheme.problem is None:
+            usual = {name: name for name in scheme.variables}
+            own = [p for p in parts if p.defines & scheme.variables and p.code not in self._given]
+            meant = bool(own) and (own[0].kind == "definition" or any(map(is_check, parts)))
+            offered, meant = bool(own), meant and "check_exercise" not in source
+        else:
+            usual = {PROGRAM: ascii(source), LANGUAGE: "'python'"}
+            offered = meant = problem_of(source) == scheme.problem
+        others = {
+            name for found in self._copy.lesson.schemes.values() for name in found[0][1].variables
+        }
+        passed = []
+        for part in parts:
+            for found in scheme.answers_in(part, loosely=in_place):
+                self._checks.add(part)
+                if not (others - scheme.variables).intersection(found.values()):
+                    passed.append(usual | found)
+        if (offered or in_place) and not (scheme.problem and passed and not offered):
+            # An edited example of the lesson is not meant as an answer.
+            sure = in_place or (meant and origin is None) or usual in passed
+            yield _Answer(exercise, index, scheme, usual, sure)
+            passed = [values for values in passed if values != usual]
+        for values in passed:
+            yield _Answer(exercise, index, scheme, values, in_place or origin is None)
 
     def _suppliers(self, index: int) -> Iterator[int]:
-        """For each name that a cell needs: the nearest cell above that has it, or else below."""
+        """For each name that a cell needs: the nearest cell above that has it, or else below.
+
+        A name that none has may come from any star import.
+        """
         others = [*reversed(range(index)), *range(index + 1, len(self._cells))]
         own: set[str] = set()
-        for part in self._to_run(index):
+        for part in self._parts[index]:
             # A function may use a name that its cell defines further down.
             later = [p.defines for p in self._parts[index] if part.kind == "definition"]
-            for name in sorted(part.needs - own.union(*later)):
+            wanted = part in self._checks or part in self._to_run(index)
+            for name in sorted(part.needs - own.union(*later)) if wanted else ():
                 having = (i for i in others if any(name in p.defines for p in self._parts[i]))
                 if (found := next(having, None)) is not None:
                     yield found
+                elif not hasattr(builtins, name):
+                    yield from (i for i in others if any(map(_is_starred, self._parts[i])))
             own |= part.defines
 
     def _plan(self, last: int) -> list[int]:
@@ -91,10 +157,15 @@ class _Marker:
         return sorted(plan)
 
     def _to_run(self, index: int) -> list[Statement]:
-        """A cell's statements, without the check or picture with which the course ends it."""
+        """A cell's statements, without the lesson's checks, or the picture that ends it."""
         parts = [part for part in self._parts[index] if not _INSTALLING.search(part.code)]
         shows = parts and parts[-1].kind == "expression" and parts[-1].code in self._given
-        return parts[:-1] if shows else parts
+        return [
+            part
+            for part in (parts[:-1] if shows else parts)
+            if part.defines
+            or not (part in self._checks or (part.code in self._given and is_check(part)))
+        ]
 
     def _run(self, index: int) -> None:
         """Run a cell and what it needs, by statements, so that a fault costs only its own."""
@@ -105,12 +176,15 @@ class _Marker:
             if supplier in self._troubles:
                 self._troubles.setdefault(index, self._troubles[supplier])
         for part in self._to_run(index):
-            for name in sorted(part.needs & self._imports.keys()):
-                self._execute(*self._imports[name])
-            if part.kind == "import" and index not in self._written:
+            self._import(part.needs)
+            if part.kind == "import" and part.defines and index not in self._written:
                 self._imports |= dict.fromkeys(part.defines, (index, part))
             else:
                 self._execute(index, part)
+
+    def _import(self, names: Iterable[str]) -> None:
+        for name in sorted(self._imports.keys() & names):
+            self._execute(*self._imports[name])
 
     def _execute(self, index: int, part: Statement) -> None:
         trouble, ours = None, part.kind == "import" and part.code in self._given
@@ -125,26 +199,28 @@ class _Marker:
             if isinstance(error, Halted):
                 self._notes.append(trouble)
         for name in part.defines:
-            self._defined[name] = index, trouble
+            self._defined[name] = index, part.code, trouble
             self._imports.pop(name, None)
 
-    def _check(self, exercise: Exercise, index: int) -> Finding:
-        """The mark for the answer as it stands after this cell, with the cell's own error."""
-        answer = ascii(self._cells[index].source) if exercise.judged else exercise.answer
+    def _check(self, answer: _Answer) -> Finding:
+        """The mark for the answer as it stands after its cell, with the cell's own error."""
+        scheme, troubles = answer.scheme, []
+        for name in sorted(name for name, value in answer.values.items() if value == name):
+            where, _, trouble = self._defined.get(name, (None, "", None))
+            if where not in self._written:
+                trouble = f"The check needs `{name}`, which the cell does not define."
+            troubles += [trouble] if trouble else []
+        shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
         try:
-            for name in sorted(exercise.variables):
-                where, trouble = self._defined.get(name, (None, None))
-                if where not in self._written:
-                    trouble = f"The check needs `{name}`, which the cell does not define."
-                if trouble:
-                    mark = Finding(False, trouble, judged=False)
-                    break
+            if troubles:
+                mark = Finding(False, troubles[0], judged=False)
             else:
-                check = partial(self._copy.lesson.course.check, exercise.name)
-                mark = self._session.check(check, answer)
+                given = [code for code in answer.values.values() if not code.startswith(("'", '"'))]
+                self._import(re.findall(r"\w+", " ".join(given)))
+                mark = self._session.check(scheme.steps, answer.values, shared)
         except Failed as error:
             mark = Finding(False, f"The check of this answer did not finish. {error}", judged=False)
-        said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(index, "")])
+        said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(answer.place, "")])
         return mark._replace(facts="\n".join(filter(None, said)))
 
     def _unanswered(self, exercise: Exercise) -> Finding:
@@ -155,28 +231,58 @@ class _Marker:
             facts = "No cell of the notebook answers this exercise."
         return Finding(False, facts, attempted=False)
 
-    def mark(self) -> Marked:
-        exercises = self._copy.lesson.exercises
-        answers = {exercise: dict(self._answers(exercise)) for exercise in exercises}
-        last = max((index for cells in answers.values() for index in cells), default=-1)
-        found: dict[Exercise, list[Finding]] = {exercise: [] for exercise in exercises}
-        for index in self._plan(last):
+    def _findings(self, answers: list[_Answer]) -> dict[Exercise, list[Finding]]:
+        found: dict[Exercise, list[Finding]] = {x: [] for x in self._copy.lesson.exercises}
+        for index in self._plan(max((answer.place for answer in answers), default=-1)):
             # Run again if it ran early for another cell: its names may have changed since.
             self._run(index)
-            for exercise, cells in answers.items():
-                if index in cells and not any(mark.ok for mark in found[exercise]):
-                    mark = self._check(exercise, index)
-                    alone = exercise.cell_id in self._copy.base.keys() - self._copy.origins
-                    if cells[index] or alone or mark.ok:
-                        found[exercise].append(mark)
-        marks = {x.name: _best(tried or [self._unanswered(x)]) for x, tried in found.items()}
-        if newer := sum(exercise.cell_id not in self._copy.base for exercise in exercises):
+            for answer in answers:
+                tried = found[answer.exercise]
+                if answer.place == index and not any(mark.ok for mark in tried):
+                    mark = self._check(answer)
+                    alone = answer.exercise.cell_id in self._copy.base.keys() - self._copy.origins
+                    tried += [mark] * (answer.sure or alone or mark.ok)
+        return found
+
+    def _remarks(self, flagged: set[Exercise]) -> Iterator[str]:
+        copy, lesson = self._copy, self._copy.lesson
+        if newer := sum(exercise.cell_id not in copy.base for exercise in lesson.exercises):
             lacks = plural(newer, "exercise")
-            self._notes.append(f"It is an older copy, and `hanoilib update` would add {lacks}.")
-        return Marked(marks, list(dict.fromkeys(self._notes)))
+            yield f"It is an older copy, and `hanoilib update` would add {lacks}."
+        for exercise in lesson.exercises:
+            if exercise in flagged:
+                yield f"{exercise.title}: its saved output shows a pass, but marking finds none."
+            known = {
+                digest(c) for cells in lesson.versions for c in cells if c.id == exercise.cell_id
+            }
+            if copy.form.solutions != "fill" and copy.base.get(exercise.cell_id) not in {
+                None,
+                *known,
+            }:
+                yield f"{exercise.title} has changed since this copy. Today's checks count."
+
+    def mark(self, cancelled: threading.Event) -> Marked:
+        copy, lesson = self._copy, self._copy.lesson
+        answers = [
+            answer
+            for exercise in lesson.exercises
+            for index in self._written
+            for scheme in self._schemes(exercise, index)
+            for answer in self._answers(exercise, index, scheme)
+        ]
+        beside = copy.path.resolve().parent
+        files = named_files((self._cells[index] for index in self._written), beside) | lesson.files
+        imports = list(dict.fromkeys(code for a in answers for code in a.scheme.imports))
+        with Session(beside, files, imports, cancelled) as self._session:
+            found = self._findings(answers)
+        marks = {x.name: _best(tried or [self._unanswered(x)]) for x, tried in found.items()}
+        homes = [(answer.exercise, answer.place) for answer in answers if answer.sure]
+        homes += [(x, copy.origins.index(x.cell_id)) for x in found if x.cell_id in copy.origins]
+        flagged = {x for x, at in homes if not marks[x.name].ok and _shows_a_pass(self._cells[at])}
+        notes = list(dict.fromkeys([*self._notes, *self._remarks(flagged)]))
+        return Marked(marks, notes, frozenset(exercise.name for exercise in flagged))
 
 
 def mark_copy(copy: Copy, cancelled: threading.Event) -> Marked:
     """The marks of one notebook. No process is started if it has no answer in it."""
-    with Session(copy.path.resolve().parent, cancelled) as session:
-        return _Marker(copy, session).mark()
+    return _Marker(copy).mark(cancelled)

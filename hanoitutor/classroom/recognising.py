@@ -9,14 +9,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from hanoitutor.classroom.files import read_notebook, tagged
 from hanoitutor.classroom.forms import ARCHIVE, Form, digest, digests, in_form
-from hanoitutor.classroom.lessons import Course, Lesson, read_notebook, tagged
+from hanoitutor.classroom.lessons import Course, Lesson
 
 _ENOUGH_LINES = 3
 
 
 def _lines(cells: list[Any]) -> set[str]:
-    return {line.strip() for cell in cells for line in cell.source.splitlines()}
+    """The lines that are long enough not to be in any notebook by chance."""
+    lines = (line.strip() for cell in cells for line in cell.source.splitlines())
+    return {line for line in lines if len(line) > 12}
 
 
 @cache
@@ -27,14 +30,34 @@ def _telling_lines(course: Course) -> dict[str, Lesson]:
     return {line: lesson for lesson in lines for line in lines[lesson] if counts[line] == 1}
 
 
-def lesson_of(course: Course, notebook: Any) -> Lesson | None:
-    """The lesson that most of the stamp and the telling lines speak for, if enough do."""
+@cache
+def _a_quarter(lesson: Lesson) -> float:
+    """A quarter of the telling lines in the lesson's shortest handout."""
+    handouts = (in_form(cells, Form("drop")) for cells in lesson.versions)
+    return min(len(_lines(cells) & _telling_lines(lesson.course).keys()) for cells in handouts) / 4
+
+
+def stamped_name(notebook: Any) -> object:
     stamp = notebook.metadata.get("hanoilib")
-    named = stamp.get("lesson") if isinstance(stamp, dict) else None
+    return stamp.get("lesson") if isinstance(stamp, dict) else None
+
+
+def lessons_of(course: Course, notebook: Any) -> list[Lesson]:
+    """The lesson that most of the stamp and the telling lines speak for, then any pasted in."""
+    named = stamped_name(notebook)
     votes = Counter({lesson: _ENOUGH_LINES for lesson in course.lessons if lesson.name == named})
+    foreign = named is not None and not votes
     for line in sorted(_lines(notebook.cells) & _telling_lines(course).keys()):
         votes[_telling_lines(course)[line]] += _ENOUGH_LINES if line.startswith("check") else 1
-    return next((lesson for lesson, n in votes.most_common(1) if n >= _ENOUGH_LINES), None)
+    return [
+        lesson
+        for rank, (lesson, count) in enumerate(votes.most_common())
+        if count >= max(_ENOUGH_LINES, _a_quarter(lesson) if rank or foreign else 0)
+    ]
+
+
+def lesson_of(course: Course, notebook: Any) -> Lesson | None:
+    return next(iter(lessons_of(course, notebook)), None)
 
 
 @cache
@@ -46,18 +69,22 @@ def _texts(lesson: Lesson) -> frozenset[tuple[str, str]]:
 
 
 class Copy:
-    """A learner's notebook, set beside the lesson that it came from."""
+    """A learner's notebook, set beside the lesson that it came from.
+
+    `since` is the edition in which it was first given out, as far as is known.
+    """
 
     def __init__(self, path: Path, notebook: Any, lesson: Lesson) -> None:
         self.path, self.notebook, self.lesson = path, notebook, lesson
         self.digests = [digest(cell) for cell in notebook.cells]
         self._stamped: dict[str, str] = {}
-        self._stamped_form, self.edition = None, 1
+        self._stamped_form, self.edition, self.since = None, 1, 1
         # A stamp that some other program has mangled is the same as none.
         with suppress(KeyError, TypeError, ValueError, AttributeError):
             stamp = notebook.metadata["hanoilib"]
             if stamp["lesson"] == lesson.name:
                 self.edition = int(stamp["edition"])
+                self.since = int(stamp.get("since", self.edition))
                 self._stamped = dict(entry.split() for entry in stamp["cells"])
                 fields = {"notes": False, **stamp}  # The stamp of edition 2 has no such field.
                 self._stamped_form = Form(*(fields[name] for name in Form._fields))
@@ -81,7 +108,9 @@ class Copy:
     @cached_property
     def written(self) -> list[bool]:
         """For each cell, whether the learner wrote it: no version of the lesson has its text."""
-        texts = {text for _, text in _texts(self.lesson)}
+        lessons = {self.lesson, *lessons_of(self.lesson.course, self.notebook)}
+        texts = {text for lesson in lessons for _, text in _texts(lesson)}
+        texts |= set(self._stamped.values()) if self.form.solutions != "fill" else set()
         return [text not in texts for text in self.digests]
 
     @cached_property
@@ -118,6 +147,6 @@ def copies_in(course: Course, folder: Path) -> tuple[list[Copy], dict[Path, str]
         if lesson := lesson_of(course, notebook):
             copy = Copy(path, notebook, lesson)
             # A scratch notebook with a few cells pasted into it is not a copy of the lesson.
-            if copy.edition > 1 or 4 * len(copy.base.keys() & copy.origins) >= len(copy.base):
+            if stamped_name(notebook) or 4 * len(copy.base.keys() & copy.origins) >= len(copy.base):
                 copies.append(copy)
     return copies, unread

@@ -1,19 +1,24 @@
 """A fresh IPython in a child process, which runs a student's code and checks the answers."""
 
+import ast
 import builtins
+import linecache
 import os
+import shutil
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from hanoilib.wording import shorten
 from hanoitutor import worker
-from hanoitutor.report import Finding
+from hanoitutor.report import Cause, Finding, Report
 from hanoitutor.supervisor import CannotJudge, Limits, Overrun, Worker
+from hanoitutor.tracing import copies
+from hanoitutor.tracing.contents import shown
 
 STATEMENT_SECONDS = 10
 # For the course's imports, and behind the limits that the checks and the judge have themselves.
@@ -45,7 +50,7 @@ def _shell(beside: str) -> Any:
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     vars(builtins).update(input=_no_input)
     sys.stdout = sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115
-    sys.path.append(beside)
+    sys.path += [os.getcwd(), beside]
     sys.dont_write_bytecode = True
     return shell
 
@@ -63,25 +68,103 @@ def _run(beside: str, code: str) -> None:
         raise _failure(result.error_before_exec or result.error_in_exec)
 
 
-def _check(beside: str, check: Callable[[Any], Finding], answer: str) -> Finding:
-    """The check's finding as text alone, since the rest may hold a student's objects."""
-    shell = _shell(beside)
+class Step(NamedTuple):
+    """A statement of a scheme. One of the kind "answer" stands for the student's `names`."""
+
+    code: str
+    kind: str
+    names: frozenset[str]
+    # Whether it calls a check or the judge, which have limits of their own.
+    patient: bool
+
+
+# The teacher's imports, bound before a student's code could replace them.
+_imported: dict[str, Any] = {"__name__": "__main__"}
+
+
+def _prepare(beside: str, files: dict[str, Path], imports: list[str]) -> None:
+    for name, file in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, name)
+    _shell(beside)
+    copies.keep_the_child()
+    for code in imports:
+        try:
+            exec(code, _imported)
+        except Exception as error:
+            raise Failed(f"The check needs `{code}`. {_failure(error)}") from None
+
+
+def _do(step: Step, names: dict[str, Any]) -> None:
+    """Run a step with its source kept, and with the left side of `assert a == b` in `_left`."""
+    file, tree = f"<check {hash(step.code)}>", ast.parse(step.code)
+    linecache.cache[file] = 0, None, step.code.splitlines(keepends=True), file
+    names.pop("_left", None)
+    match tree.body:
+        case [ast.Assert(ast.Compare(left, [_]) as claim)]:
+            claim.left = ast.NamedExpr(ast.Name("_left", ast.Store()), left)
+    exec(compile(ast.fix_missing_locations(tree), file, "exec"), names)
+
+
+def _raised(step: Step, error: Exception, names: dict[str, Any]) -> Finding:
+    opening = shorten(step.code.partition("\n")[0], 100)
+    if isinstance(error, AssertionError):
+        left = f"Its left side is {shown(names['_left'])}." if "_left" in names else ""
+        facts = f"The check `{opening}` fails. {left} {error}"
+        return Finding(False, " ".join(facts.split()), Cause("assertion", ""))
+    if "_submit" in step.code and isinstance(error, ValueError):
+        return Finding(False, str(error), judged=type(error) is ValueError)  # Or a tool is missing.
+    return Finding(False, f"The check `{opening}` fails. {_failure(error)}", Cause("raised", ""))
+
+
+def _findings(
+    steps: Sequence[Step], answer: dict[str, Any], shared: dict[str, Any]
+) -> Iterator[Finding]:
+    names, reported = dict(_imported), list[Finding]()
+    for step in steps:
+        if step.kind == "answer":
+            names |= {name: answer[name] for name in step.names}
+            continue
+        try:
+            with Report.collecting(reported):
+                _do(step, names)
+        except Exception as error:
+            reported.append(_raised(step, error, names))
+        # The answer makes its objects from the student's run of a class that the lesson gave.
+        names |= {name: shared[name] for name in step.names if isinstance(shared.get(name), type)}
+        yield from reported
+        reported.clear()
+
+
+def _check(beside: str, steps: Sequence[Step], answer: dict[str, str], shared: set[str]) -> Finding:
+    """The first finding that is not a pass, with none of the student's objects in it."""
+    shell, found = _shell(beside), Finding(True, "Every check passes.")
     worker.tell("running", worker.Running("a check"))
     try:
-        found = check(shell.ev(answer))
+        values = {name: shell.ev(code) for name, code in answer.items()}
     except Exception as error:
         raise _failure(error) from None
+    for found in _findings(steps, values, {name: shell.user_ns.get(name) for name in shared}):
+        if not found.ok:
+            break
     verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
-    facts = shorten(verdict + found.message, 4000)
-    return Finding(found.ok, facts, attempted=found.attempted, judged=found.judged)
+    facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
+    cause = found.cause and found.cause._replace(text=shorten(found.advice, 1000), evidence=())
+    plain = Finding(found.ok, shorten(facts, 3000), cause, found.attempted, found.judged)
+    return plain._replace(error_line=found.error_line, state=found.verdict)
 
 
 class Session(ExitStack):
-    """One notebook's IPython, started when needed. After a halt it runs again all that worked."""
+    """One notebook's IPython, started when needed. After a halt it runs again all that worked.
 
-    def __init__(self, beside: Path, cancelled: threading.Event) -> None:
+    Its working folder gets copies of the `files`, and the checks get the `imports`.
+    """
+
+    def __init__(
+        self, beside: Path, files: dict[str, Path], imports: list[str], cancelled: threading.Event
+    ) -> None:
         super().__init__()
-        self._beside, self._cancelled = str(beside), cancelled
+        self._beside, self._cancelled, self._needs = str(beside), cancelled, (files, imports)
         self._worker: Worker | None = None
         self._worked = ["pass"]  # The memory in use at the first statement is not counted.
 
@@ -89,6 +172,7 @@ class Session(ExitStack):
         try:
             if self._worker is None:
                 self._worker = self.enter_context(Worker(cancelled=self._cancelled))
+                self._call(CHECK_SECONDS, _prepare, *self._needs)
                 for code in self._worked:
                     self._call(CHECK_SECONDS, _run, code)
             return self._worker.call(Limits(seconds, MEGABYTES, seconds), job, self._beside, *args)
@@ -109,7 +193,11 @@ class Session(ExitStack):
         self._call(CHECK_SECONDS if patiently else STATEMENT_SECONDS, _run, code)
         self._worked.append(code)
 
-    def check(self, check: Callable[[Any], Finding], answer: str) -> Finding:
-        """What the check finds in the value of the expression `answer`."""
-        found: Finding = self._call(CHECK_SECONDS, _check, check, answer)
+    def check(self, steps: Sequence[Step], answer: dict[str, str], shared: set[str]) -> Finding:
+        """What the steps find, given the value of an expression for each name of the answer.
+
+        The `shared` names have the lesson's own definitions here. A verdict is in `state`.
+        """
+        seconds = CHECK_SECONDS if any(step.patient for step in steps) else STATEMENT_SECONDS
+        found: Finding = self._call(seconds, _check, steps, answer, shared)
         return found

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from hanoitutor.classroom.lessons import problem_of, tagged
+from hanoitutor.classroom.files import problem_of, tagged
 
 # Neither the filter of warnings nor the parser of Python 3.11 is safe among threads.
 _ONE_AT_A_TIME = threading.Lock()
@@ -28,6 +28,8 @@ class Statement(NamedTuple):
     kind: str
     defines: frozenset[str]
     needs: frozenset[str]
+    # The names whose values it may change in place, as in `cases.append(3)` or `cases[0] = 3`.
+    changes: frozenset[str] = frozenset()
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
@@ -49,6 +51,17 @@ def _kind(node: ast.stmt) -> str:
     return "other"
 
 
+def _changed(node: ast.stmt) -> Iterator[str]:
+    for part in ast.walk(node):
+        match part:
+            case (
+                ast.Expr(ast.Call(ast.Attribute(target)))
+                | ast.Subscript(target, ctx=ast.Store())
+                | ast.Attribute(target, ctx=ast.Store())
+            ):
+                yield from re.findall(r"^\w+", ast.unparse(target))
+
+
 def _statement(node: ast.stmt, text: str, line: int) -> Statement:
     code = ast.unparse(node)
     table = symtable.symtable(code, "cell", "exec")
@@ -58,7 +71,8 @@ def _statement(node: ast.stmt, text: str, line: int) -> Statement:
         needs |= defines
     elif not isinstance(node, ast.Assign):
         needs -= defines
-    return Statement(text, code, line, _kind(node), frozenset(defines), frozenset(needs))
+    changes = needs.intersection(_changed(node) if _kind(node) == "other" else ())
+    return Statement(text, code, line, _kind(node), *map(frozenset, (defines, needs, changes)))
 
 
 def _parsed(source: str) -> Iterator[Statement]:
@@ -78,6 +92,16 @@ def _parsed(source: str) -> Iterator[Statement]:
 
 
 @lru_cache(maxsize=1024)
+def tree_of(code: str) -> ast.Module:
+    """The syntax tree of a statement's code, which is empty if that is not plain Python."""
+    with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(code)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.Module([], [])
+
+
+@lru_cache(maxsize=4096)
 def statements(source: str) -> tuple[Statement, ...]:
     """A cell's statements. One that is not plain Python is a single one, read by its looks."""
     if problem_of(source) is not None:

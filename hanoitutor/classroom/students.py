@@ -1,27 +1,25 @@
-"""Who handed in which notebooks, and the marks of them all."""
+"""A class's students, and the marks of them all."""
 
 import os
-import re
 import threading
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 
-from hanoitutor.classroom.lessons import Course, Lesson, notebooks_in, read_notebook, visible
+from hanoitutor.classroom.downloads import File
+from hanoitutor.classroom.files import read_notebook
+from hanoitutor.classroom.lessons import Course, Exercise, Lesson
 from hanoitutor.classroom.marking import Marked, mark_copy
-from hanoitutor.classroom.recognising import Copy, lesson_of
+from hanoitutor.classroom.recognising import Copy, lessons_of
 from hanoitutor.report import Finding
 
 
 @dataclass
 class Student:
     name: str
-    files: list[Path] = field(default_factory=list)
-    marked: dict[Lesson, tuple[Path, Marked]] = field(default_factory=dict)
+    files: list[File] = field(default_factory=list)
+    marked: dict[Lesson, tuple[File, Marked]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unreadable: bool = False
 
@@ -36,106 +34,62 @@ class Student:
         mark = Finding(False, f"{facts}.", attempted=False, judged=not self.unreadable)
         return {exercise.name: mark for exercise in lesson.exercises}
 
-    def passed(self, lesson: Lesson, optional: bool = False) -> int:
-        """How many of the lesson's required exercises are passed, or else of its optional ones."""
-        counted = [exercise for exercise in lesson.exercises if exercise.optional == optional]
-        return self.marked[lesson][1].passed(counted) if lesson in self.marked else 0
+    def passed(self, lesson: Lesson, exercises: list[Exercise]) -> int:
+        return self.marked[lesson][1].passed(exercises) if lesson in self.marked else 0
 
 
-def _name_in(course: Course, file: Path) -> str:
-    """A file's name without the lesson's, and without what a browser or Jupyter adds to a copy."""
-    lessons = "|".join(re.escape(lesson.path.stem) for lesson in course.lessons)
-    added = r"^Copy[ _]of[ _]|\(\d+\)|-Copy\d+|(\.ipynb)?의[ _]사본"
-    return re.sub(f"{lessons}|{added}", "", _composed(file.stem), flags=re.I).strip(" _-.")
-
-
-def _composed(name: str) -> str:
-    """The name with whole Hangul syllables, which a Mac spells letter by letter."""
-    return unicodedata.normalize("NFC", name)
-
-
-def _lesson_in(course: Course, file: Path) -> Lesson | None:
+def is_notebook(path: Path) -> bool:
+    """Whether it is meant as one. Drive and browsers add to a name, so its start may tell."""
+    if path.suffix.lower() == ".ipynb":
+        return True
     try:
-        return lesson_of(course, read_notebook(file))
-    except ValueError:
-        return None
+        with path.open("rb") as file:
+            start = file.read(4096)
+    except OSError:
+        return False
+    return start.lstrip().startswith(b"{") and (b'"cells"' in start or b'"nbformat"' in start)
 
 
-def _owners(
-    course: Course, paths: list[Path], ignored: Path | None
-) -> Iterator[tuple[str, list[Path]]]:
-    lesson_in = cache(partial(_lesson_in, course))
-    name_in = partial(_name_in, course)
-    folders = {path: (path if path.is_dir() else path.parent).resolve() for path in paths}
-    names = Counter(folder.name for folder in set(folders.values()))
-    for path, folder in folders.items():
-        if not path.exists():
-            raise ValueError(f"There is no file or folder {path}.")
-        if not path.is_dir() and path.suffix.lower() != ".ipynb":
-            raise ValueError(f"{path} is not a notebook or a folder. Unpack a zip file first.")
-        own = folder.name if names[folder.name] == 1 else str(folder)
-        if not path.is_dir():
-            yield name_in(path) or own, [path]
-            continue
-        files = course.files_in(path)
-        # One learner's folder is mostly different lessons, under the names that the course gave.
-        lessons = {lesson_in(file) for file in files if len(paths) > 1 or not name_in(file)}
-        alone = 2 * len(lessons - {None}) > len([file for file in files if lesson_in(file)])
-        yield from [(own, files)] if alone else [(name_in(f) or f.stem, [f]) for f in files]
-        for inner in filter(visible, sorted(path.iterdir())):
-            if inner.is_dir() and inner.name not in course.tracks:
-                found = notebooks_in(inner, deep=True)
-                if found or not (alone or inner.resolve() == ignored):
-                    yield inner.name, found
-
-
-def students_in(course: Course, paths: list[Path], ignored: Path | None = None) -> list[Student]:
-    students: dict[str, Student] = {}
-    for name, files in _owners(course, paths, ignored and ignored.resolve()):
-        student = students.setdefault(_composed(name), Student(_composed(name)))
-        student.files += [file for file in files if file not in student.files]
-    if not any(student.files for student in students.values()):
-        raise ValueError(f"There is no notebook in {paths[0]}.")
-    return [students[name] for name in sorted(students)]
-
-
-def _mark_file(
-    course: Course, file: Path, cancelled: threading.Event
-) -> tuple[Lesson | None, Marked]:
-    """A file's lesson and marks. Whatever goes wrong is raised as a ValueError."""
+def _mark_file(course: Course, file: File, cancelled: threading.Event) -> dict[Lesson, Marked]:
+    """The marks of each lesson in a file. Whatever goes wrong is raised as a ValueError."""
+    assert file.path
     try:
-        notebook = read_notebook(file)
-        lesson = lesson_of(course, notebook)
-        if lesson is None:
-            return None, Marked({}, ["It is not a lesson of this course."])
-        return lesson, mark_copy(Copy(file, notebook, lesson), cancelled)
+        notebook = read_notebook(file.path)
+        copies = [Copy(file.path, notebook, lesson) for lesson in lessons_of(course, notebook)]
+        return {copy.lesson: mark_copy(copy, cancelled) for copy in copies}
     except Exception as error:
         raise ValueError(error if isinstance(error, ValueError) else repr(error)) from None
 
 
-def _enter(student: Student, results: dict[Path, tuple[Lesson | None, Marked] | str]) -> None:
-    copies: dict[Lesson, list[tuple[Path, Marked]]] = {}
+def _enter(student: Student, results: dict[File, dict[Lesson, Marked] | str]) -> None:
+    copies: dict[Lesson, dict[File, Marked]] = {}
+    others = [f.parts[-1] for f in student.files if f.path and f not in results]
     for file in student.files:
-        result = results[file]
+        result = results.get(file, file.trouble)
         if isinstance(result, str):
-            student.unreadable, result = True, (None, Marked({}, [result]))
-        lesson, marked = result
-        student.notes += [f"{_composed(file.name)}: {note}" for note in marked.notes]
-        if lesson:
-            copies.setdefault(lesson, []).append((file, marked))
+            notes, student.unreadable = [result] * bool(result), student.unreadable or bool(result)
+        else:
+            notes = [note for marked in result.values() for note in marked.notes]
+            notes += ["It is not a lesson of this course."] * (not result)
+            for lesson, marked in result.items():
+                copies.setdefault(lesson, {})[file] = marked
+        student.notes += [f"{file.parts[-1]}: {note}" for note in notes]
     for lesson, found in copies.items():
-        scored = {
-            file: (marked.passed(lesson.required), marked.passed(lesson.exercises))
-            for file, marked in found
+        scores = {
+            f: (m.passed(lesson.required), m.passed(lesson.exercises)) for f, m in found.items()
         }
-        student.marked[lesson] = max(found, key=lambda copy: scored[copy[0]])
+        student.marked[lesson] = max(found.items(), key=lambda copy: scores[copy[0]])
         if len(found) > 1:
-            scores = ", ".join(f"{file} ({score[0]} passed)" for file, score in scored.items())
-            student.notes.append(
-                f"There is more than one copy of lesson {lesson.label}: {_composed(scores)}. "
-                "The first with the most passed is counted."
+            listed = ", ".join(
+                f"{file.shown} ({score[0]} passed)" for file, score in scores.items()
             )
-    if not student.files:
+            student.notes.append(
+                f"There is more than one copy of lesson {lesson.label}: {listed}. The first with "
+                "the most passed is counted. Make sure that they are from one student."
+            )
+    if others:
+        student.notes.append(f"Not marked, since only notebooks are: {', '.join(others)}.")
+    elif not any(file.path or file.trouble for file in student.files):
         student.notes.append("The folder holds no notebook.")
 
 
@@ -147,8 +101,10 @@ def mark_all(
     course: Course, students: list[Student], jobs: int, tell: Callable[[int, int], object]
 ) -> None:
     """Enter each student's marks, `jobs` files at a time. `tell(done, total)` follows the work."""
-    files = dict.fromkeys(file for student in students for file in student.files)
-    results: dict[Path, tuple[Lesson | None, Marked] | str] = {}
+    files = {
+        f: None for student in students for f in student.files if f.path and is_notebook(f.path)
+    }
+    results: dict[File, dict[Lesson, Marked] | str] = {}
     _ = course.lessons  # Read before the threads start, so that all share the same lessons.
     cancelled, pool = threading.Event(), ThreadPoolExecutor(jobs)
     try:

@@ -10,9 +10,10 @@ from typing import Any
 import nbformat
 
 from hanoilib.wording import plural, shorten
+from hanoitutor.classroom.files import BACKUP, as_bytes, write_whole
 from hanoitutor.classroom.forms import digest, digests, fresh_copy, in_form
 from hanoitutor.classroom.handouts import copy_missing
-from hanoitutor.classroom.lessons import BACKUP, Course, as_bytes, write_whole
+from hanoitutor.classroom.lessons import Course
 from hanoitutor.classroom.recognising import Copy, copies_in
 from hanoitutor.classroom.statements import needs_of, supplies
 
@@ -77,7 +78,8 @@ def merged(copy: Copy) -> tuple[Any, list[str]]:
 
     notebook, told = deepcopy(copy.notebook), []
     notebook.cells, notebook.nbformat_minor = [], fresh.nbformat_minor
-    notebook.metadata = {**fresh.metadata, **notebook.metadata, "hanoilib": fresh.metadata.hanoilib}
+    stamp = fresh.metadata.hanoilib | ({"since": copy.since} if kept else {})
+    notebook.metadata = {**fresh.metadata, **notebook.metadata, "hanoilib": stamp}
     titles = {exercise.cell_id: exercise.title for exercise in copy.lesson.exercises}
     for name in order:
         if name in code:

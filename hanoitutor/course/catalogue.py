@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from hanoitutor.classroom.lessons import Course
-from hanoitutor.course.saved_answers import check_saved
 
 _ROOT = Path(__file__).parents[2]
 _IN_THE_WHEEL = _ROOT / "hanoilib/notebooks"
@@ -16,7 +15,7 @@ COURSE = Course(
     # Raised with each release, so that an older hanoilib never "updates" a newer copy.
     edition=3,
     released=Path(__file__).with_name("released"),
-    check=check_saved,
+    is_published=True,
     stages={
         "The core path": "00 01 02 03 09 04",
         "Beyond Hanoi": "B1 B2 B3 B4 B5 B6",
@@ -27,6 +26,6 @@ COURSE = Course(
 
 def progress() -> Any:
     """Check the saved lessons in this notebook's folder, and show what is done in each."""
-    from hanoitutor.classroom.mark_sheets import progress_here
+    from hanoitutor.classroom.progress import progress_here
 
     return progress_here(COURSE)

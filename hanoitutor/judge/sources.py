@@ -28,7 +28,7 @@ def tidy(source: str) -> str:
     return re.sub(r"\r+\n|\r", "\n", source.lstrip("\ufeff").rstrip("\x1a"))
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     # Code is too full of symbols for the library's usual threshold, which is meant for prose.
     readings = from_bytes(data, threshold=2, cp_isolation=[*_RANKS], preemptive_behaviour=False)
     text = min(readings, key=lambda reading: _RANKS[reading.encoding], default=None)
@@ -46,7 +46,7 @@ def read_source(path: Path) -> str:
             raise ValueError("This is not a regular file." if path.exists() else "No such file.")
         if path.stat().st_size > MAX_SOURCE_BYTES:
             raise ValueError(f"The file is larger than {MAX_SOURCE_BYTES:,} bytes, the limit.")
-        text = _decoded(path.read_bytes())
+        text = decoded(path.read_bytes())
     except OSError as error:
         raise ValueError(f"The file cannot be read: {error.strerror}.") from None
     if re.fullmatch(r"[^\t-~]+", text):  # Every program has some ASCII.
@@ -65,7 +65,7 @@ def opened(text: Text) -> IO[str]:
     if is_large(text):
         return text.open(encoding="utf-8-sig", errors="surrogateescape")
     try:
-        return io.StringIO(with_line_end(_decoded(text.read_bytes())))
+        return io.StringIO(with_line_end(decoded(text.read_bytes())))
     except ValueError as error:
         raise ValueError(f"{text}: {error}") from None
 

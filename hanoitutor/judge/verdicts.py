@@ -11,7 +11,7 @@ from typing import Any
 
 from hanoilib.wording import as_plain_text, brief, shorten
 from hanoitutor.judge.diagnosis import assess, compile_error, explain, pasted_characters
-from hanoitutor.judge.languages import PYTHON, CompileError, Language, MissingTool, language_named
+from hanoitutor.judge.languages import PYTHON, CompileError, Language, language_named
 from hanoitutor.judge.problem import DEFAULT_LIMITS, Problem
 from hanoitutor.judge.program import Program
 from hanoitutor.judge.sources import (
@@ -155,14 +155,6 @@ def judge(
         listing=_tamed(found.listing),
         cause=found.cause and found.cause._replace(text=_tamed(found.cause.text)),
     )
-
-
-def judge_saved_cell(problem: Problem, text: str) -> Finding:
-    """As `judge`, but what is no program gives a finding too. Marking must raise no error."""
-    try:
-        return judge(problem, text)
-    except ValueError as error:
-        return Finding(False, _tamed(str(error)), judged=not isinstance(error, MissingTool))
 
 
 def _progress(done: int, total: int) -> None:

@@ -213,6 +213,16 @@ def _stop(limit: str, call: str) -> Finding:
     return Stopped(limit, MAX_SECONDS if limit == "time" else MAX_MEGABYTES).finding(call)
 
 
+# The child that waits for the next job, in a process that keeps one.
+_waiting: list[Any] | None = None
+
+
+def keep_the_child() -> None:
+    """Save the start of a Python for each job. Only for a process that is cleaned up after."""
+    global _waiting
+    _waiting = []
+
+
 def in_child(job: Callable[..., Result], fn: Any, inputs: object, *more: Any) -> Result | Finding:
     """The result of `job(original, *more)`. If it is cut short: its fallback, or else a Finding."""
     # The child imports this module too, and starts sooner without psutil.
@@ -221,7 +231,9 @@ def in_child(job: Callable[..., Result], fn: Any, inputs: object, *more: Any) ->
     function = written_function(fn)  # A program is sent as its text.
     with ExitStack() as stack:
         try:
-            worker = stack.enter_context(Worker(os.curdir))
+            worker = (
+                stack.push(_waiting.pop()) if _waiting else stack.enter_context(Worker(os.curdir))
+            )
             with _by_value(function) if function else nullcontext():
                 original = Original.of(function.__name__ if function else "", fn, inputs)
                 request = _dumps((job, original, more))
@@ -230,6 +242,9 @@ def in_child(job: Callable[..., Result], fn: Any, inputs: object, *more: Any) ->
         try:
             limits = Limits(MAX_SECONDS, MAX_MEGABYTES, MAX_SILENCE)
             result: Result | Finding = worker.call(limits, _on_the_copy, request)
+            if _waiting is not None:
+                _waiting.append(worker)
+                stack.pop_all()
         except CannotJudge as error:
             result = worker.told.get("fallback") or Finding(False, str(error), judged=False)
         except Overrun as overrun:

@@ -15,7 +15,7 @@ from benchmarks.measuring import report
 from hanoitutor.course.catalogue import COURSE
 from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.sources import heading_of
-from hanoitutor.judge.verdicts import judge_saved_cell
+from hanoitutor.judge.verdicts import judge
 from hanoitutor.report import Finding
 
 BUSY_PER_CORE = 12
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     text: str
 
     def judged(self) -> Finding:
-        return judge_saved_cell(find_problem(self.number), self.text)
+        return judge(find_problem(self.number), self.text)
 
 
 def entry(cell: str) -> Entry:

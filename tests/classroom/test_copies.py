@@ -69,7 +69,7 @@ def test_a_colab_copy_carries_scripts_but_no_lessons(tmp_path):
     (tmp_path / "program.py").write_text(program)
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     said = subprocess.check_output([sys.executable, "program.py"], cwd=tmp_path, env=environment)
-    assert b"On Colab each lesson stands alone" in said
+    assert b"each lesson stands alone" in said
     assert {path.suffix for path in tmp_path.glob("hanoilib-*/**/*.*")} - {".pyc", ".css"} == {
         ".py",
         ".js",

@@ -27,11 +27,11 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from hanoilib.lesson import progress
 from hanoitutor.classroom import handouts, sessions
-from hanoitutor.classroom.lessons import read_notebook
+from hanoitutor.classroom.files import read_notebook
 from hanoitutor.classroom.mark_sheets import _no_formula, mark
 from hanoitutor.classroom.marking import mark_copy
 from hanoitutor.classroom.recognising import Copy, lesson_of
-from hanoitutor.classroom.students import students_in
+from hanoitutor.classroom.rosters import students_in
 from hanoitutor.course.catalogue import COURSE
 
 PRODUCT, TOWER, NAMED, COLLECT, LAZY = (f"cell-02-{number}" for number in (16, 33, 48, 55, 63))
@@ -194,7 +194,11 @@ def test_a_class_as_a_course_site_delivers_it(tmp_path):
         assert words in table[name]["notes"]
     wrong = next(row["message"] for row in rows if row["status"] == "failed")
     assert wrong.splitlines()[0] in (feedback / "s3.txt").read_text(encoding="utf-8")
-    assert len(students_in(COURSE, [folder], feedback)) == len(contents(feedback)) == 6
+    assert (
+        len(students_in(COURSE, [folder], tmp_path, None, (feedback,))[0])
+        == len(contents(feedback))
+        == 6
+    )
 
 
 @pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@x", " =1", "\t=1", "\r=1", "＝1", "a;=1"])
@@ -227,7 +231,8 @@ def test_who_is_a_student(files, paths, expected, tmp_path):
     for file in files:
         name = "01_the_puzzle.ipynb" if "01_" in file else TWO
         save(released(name), tmp_path / f"{file}.ipynb")
-    found = students_in(COURSE, [path for pattern in paths for path in tmp_path.glob(pattern)])
+    named = [path for pattern in paths for path in tmp_path.glob(pattern)]
+    found, _ = students_in(COURSE, named, tmp_path)
     assert {student.name: len(student.files) for student in found} == expected
 
 
@@ -331,8 +336,8 @@ def test_one_learner_sees_progress_and_a_class_sees_a_table(tmp_path, capsys):
     save(prepared(COURSE.lessons[2].path), tmp_path / "b\u200e.ipynb")
     mark(COURSE, [tmp_path], None, None, False, None)
     one, two = (len(lesson.required) for lesson in COURSE.lessons[1:3])
-    assert [line.split() for line in capsys.readouterr().out.splitlines()] == [
-        ["01", "02", "Total", "Optional", "Student"],
+    assert [line.split() for line in capsys.readouterr().out.splitlines()[:3]] == [
+        ["01", "02", "Total", "Extra", "Student"],
         [f"0/{one}", "-", f"0/{one + two}", "0", "a"],
         ["-", f"0/{two}", f"0/{one + two}", "0", "b\\u200e"],
     ]

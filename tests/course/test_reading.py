@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell
 
 from hanoitutor.course.catalogue import COURSE
 
-ORDER = [lesson for stage in COURSE.stages for lesson in COURSE.stage(stage)]
+ORDER = [lesson for stage in COURSE.order.values() for lesson in stage]
 each_lesson = pytest.mark.parametrize("lesson", ORDER, ids=lambda lesson: lesson.label)
 
 

@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from hanoitutor.course.problems import find_problem
-from hanoitutor.judge.verdicts import judge_saved_cell
+from hanoitutor.judge.verdicts import judge
 
 STOP = """
 import signal
@@ -127,6 +127,6 @@ def test_a_saved_cell_keeps_its_line_numbers():
     ("line", "words"),
     [("1914", "names problem 1914, not 27743"), ("27743 rust", "'rust'"), ("", "Name the problem")],
 )
-def test_marking_a_cell_with_a_wrong_line_fails_it_with_the_reason(line, words):
-    found = judge_saved_cell(find_problem(27743), f"%%judge {line}" + EQUAL)
-    assert (found.ok, found.judged) == (False, True) and words in found.facts
+def test_a_saved_cell_with_a_wrong_line_is_refused_with_the_reason(line, words):
+    with pytest.raises(ValueError, match=words):
+        judge(find_problem(27743), f"%%judge {line}" + EQUAL)

@@ -11,10 +11,8 @@ from helpers import command, require
 from judge_programs import EQUAL_C, KTH_JAVA, code_of, judged
 
 from hanoilib import submit
-from hanoitutor.course.problems import find_problem
 from hanoitutor.judge import languages
 from hanoitutor.judge.diagnosis import crash
-from hanoitutor.judge.verdicts import judge_saved_cell
 from hanoitutor.supervisor import Execution
 
 
@@ -74,7 +72,6 @@ def test_a_missing_compiler_says_what_to_install(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(ValueError, match="Install a JDK"):
         submit(23250, KTH_JAVA, "java")
-    assert not judge_saved_cell(find_problem(23250), "%%judge 23250 java" + KTH_JAVA).judged
 
 
 @pytest.mark.parametrize(

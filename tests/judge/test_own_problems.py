@@ -12,7 +12,7 @@ from hanoilib import submit
 from hanoitutor.course.problems import find_problem
 from hanoitutor.judge import folders
 from hanoitutor.judge.outputs import AS_PRINTED, Comparison, compare
-from hanoitutor.judge.verdicts import judge, judge_saved_cell
+from hanoitutor.judge.verdicts import judge
 
 SUM = "import sys\nprint(sum(map(int, sys.stdin.read().split())))"
 PACKAGE = {
@@ -201,7 +201,7 @@ def test_limits_are_set_by_the_caller_and_not_by_a_marked_cell():
     hungry = "x = b'1' * 80_000_000\nsum(range(10**7))\nprint(1)"
     assert [submit({"": 1}, hungry, megabytes=most).verdict for most in (40, None)] == ["MLE", "AC"]
     tight = find_problem({"": 1}).limited(megabytes=40)
-    assert judge_saved_cell(tight, f"%%judge x megabytes=500\n{hungry}").verdict == "MLE"
+    assert judge(tight, f"%%judge x megabytes=500\n{hungry}").verdict == "MLE"
 
 
 def test_the_command(written):

@@ -1,0 +1,155 @@
+"""Lessons as linked web pages that need no Python and no network."""
+
+import html
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from jupyter_client.manager import AsyncKernelManager
+from latex2mathml.converter import convert
+from nbclient import NotebookClient
+from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from pygments.formatters import HtmlFormatter
+
+from hanoitutor.classroom.files import read_notebook, tagged
+from hanoitutor.classroom.lessons import Course, Lesson
+from hanoitutor.supervisor import scratch_folder
+
+CELL_SECONDS = 120
+_OURS = '<meta name="generator" content="hanoilib">'
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+{ours}
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body>
+<nav>{links}</nav>
+<main>{body}</main>
+<nav>{links}</nav>
+</body>
+</html>
+"""
+
+
+def _formula(latex: str, display: str) -> str:
+    """MathML, which browsers draw by themselves. What cannot be converted stays as its text."""
+    try:
+        return str(convert(latex.replace("{aligned}", "{align*}"), display=display))
+    except Exception:
+        return f"<code>{html.escape(latex)}</code>"
+
+
+class _Renderer(IPythonRenderer):
+    def block_math(self, body: str) -> str:
+        return _formula(body, "block")
+
+    def inline_math(self, body: str) -> str:
+        return _formula(body, "inline")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return _formula(f"\\begin{{{name}}}{body}\\end{{{name}}}", "block")
+
+
+def _exporter(notebook: Any) -> Any:
+    attachments = {k: v for cell in notebook.cells for k, v in cell.get("attachments", {}).items()}
+    renderer: Any = _Renderer(escape=False, attachments=attachments, exclude_anchor_links=True)
+    markdown: Any = MarkdownWithMath(renderer=renderer)
+
+    class Exporter(HTMLExporter):
+        def markdown2html(self, source: str) -> str:
+            return str(markdown.render(source))
+
+    exporter: Any = Exporter
+    return exporter(template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True)
+
+
+def _ran(path: Path) -> Any:
+    """The notebook after a run in its folder, as a reader is to see it."""
+    notebook, manager = read_notebook(path), AsyncKernelManager(kernel_name="python3")
+    start = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    assert manager.kernel_spec
+    manager.kernel_spec.argv = start
+    limits: Any = {"timeout": CELL_SECONDS, "interrupt_on_timeout": True, "allow_errors": True}
+    client = NotebookClient(notebook, km=manager, store_widget_state=False, **limits)
+    try:
+        client.execute(cwd=str(path.parent), stderr=subprocess.DEVNULL, cleanup_kc=True)
+    except RuntimeError as error:
+        raise ValueError(f"{path.name} could not be run for its page: {error}") from None
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "setup")]
+    for cell in notebook.cells:
+        if tagged(cell, "exercise"):  # A blank fails its asserts.
+            cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
+        for data in (output.get("data", {}) for output in cell.get("outputs", ())):
+            if latex := data.pop("text/latex", ""):
+                data.setdefault("text/html", _formula(latex.strip("$ \n"), "inline"))
+    return notebook
+
+
+def _page(title: str, links: list[str], body: str) -> bytes:
+    style = Path(__file__).with_name("pages.css").read_text(encoding="utf-8")
+    style += HtmlFormatter().get_style_defs(".highlight")
+    parts = {"title": html.escape(title), "links": "".join(links), "body": body}
+    return _PAGE.format(ours=_OURS, style=style, **parts).encode(errors="backslashreplace")
+
+
+def _link(target: str, words: str, start: str = "") -> str:
+    address = quote(Path(os.path.relpath(target, start or ".")).as_posix())
+    return f'<a href="{address}">{html.escape(words)}</a>'
+
+
+def _linked(body: str, lesson: Lesson, has_page: Callable[[str], bool]) -> str:
+    """The page with its links to notebooks led to their pages. One held back is no link."""
+
+    def replaced(found: re.Match[str]) -> str:
+        name = Path(os.path.normpath(Path(lesson.track, unquote(found[1])))).as_posix()
+        return f'<a href="{found[1]}.html{found[2]}">{found[3]}</a>' if has_page(name) else found[3]
+
+    return re.sub(r'<a href="([^":]+)\.ipynb(#[^"]*|)"[^>]*>(.*?)</a>', replaced, body, flags=re.S)
+
+
+def add_pages(
+    contents: dict[Path, bytes],
+    course: Course,
+    wanted: list[Lesson],
+    folder: Path,
+    copies: dict[Path, bytes],
+) -> None:
+    """Add to the `contents` of a folder the pages that it lacks, and the list of its pages.
+
+    The fresh `copies` are run, so no page shows an output that the teacher's solutions made.
+    """
+    there = {x for x in course.lessons if (folder / f"{x.name}.html").exists()}
+    paged = [x for stage in course.order.values() for x in stage if x in there or x in wanted]
+    with scratch_folder() as scratch:
+        for path, data in copies.items():
+            (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / path).write_bytes(data)
+        for place, lesson in enumerate(paged):
+            if lesson in there:
+                continue
+            notebook = _ran(scratch / lesson.file)
+            body = _exporter(notebook).from_notebook_node(notebook)[0]
+            body = _linked(body, lesson, {x.name for x in paged}.__contains__)
+            targets = [("index.html", "Contents"), (lesson.file, "This lesson as a notebook")]
+            targets += [(f"{x.name}.html", f"Next: {x.title}") for x in paged[place + 1 :][:1]]
+            links = [_link(*target, lesson.track) for target in targets]
+            contents[folder / f"{lesson.name}.html"] = _page(lesson.title, links, body)
+    index = folder / "index.html"
+    if index not in contents and (not index.exists() or _OURS.encode() in index.read_bytes()):
+        body = "<h1>Contents</h1>"
+        for title, stage in course.order.items():
+            items = "".join(
+                f"<li>{_link(f'{x.name}.html', x.title)}</li>" for x in stage if x in paged
+            )
+            body += items and f"<h2>{html.escape(title)}</h2><ul>{items}</ul>"
+        contents[index] = _page("Contents", [], body)

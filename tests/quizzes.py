@@ -1,0 +1,60 @@
+"""A teacher's own notebook."""
+
+from learners import save
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+TOTAL = "def total(n):\n    return 0 if n == 0 else n + total(n - 1)  # Secret."
+MIRROR = "def mirror(t):\n    return t and Tree(mirror(t.right), mirror(t.left))  # Secret."
+DOUBLE = "print(2 * int(input()))  # Secret."
+START = """%load_ext hanoilib
+from dataclasses import dataclass
+from hanoilib.lesson import check_function
+from sizes import LARGEST
+
+@dataclass
+class Tree:
+    left: object
+    right: object
+
+examples = {0: 0}"""
+
+
+def code(source, *tags):
+    return new_code_cell(source, metadata={"tags": list(tags)})
+
+
+def quiz():
+    return [
+        new_markdown_cell("# Quiz <1>\n\nUse $2^n$. See [the next](more.ipynb)."),
+        code(START),
+        code("examples[3] = 6"),
+        new_markdown_cell("## Sum"),
+        code("def total(n):\n    ...\n\ncheck_function(total, examples)", "exercise"),
+        code(TOTAL, "solution"),
+        code(
+            "# Secret.\ncheck_function(total, lambda n: sum(range(n + 1)), range(LARGEST))",
+            "hidden",
+        ),
+        new_markdown_cell("## Mirror"),
+        code(
+            "def mirror(t):\n    ...\n\nleaf = Tree(None, None)\n"
+            "assert mirror(Tree(leaf, None)) == Tree(None, leaf)",
+            "exercise",
+        ),
+        new_markdown_cell(f"```python\n{MIRROR}\n```", metadata={"tags": ["solution"]}),
+        new_markdown_cell("## Double"),
+        code("%%judge samples\n...", "exercise", "optional"),
+        code(DOUBLE, "solution"),
+        code("%%judge secret seconds=2", "hidden"),
+    ]
+
+
+def write_course(folder, cells=None):
+    save(new_notebook(cells=cells or quiz()), folder / "Quiz 1.ipynb")
+    (folder / "sizes.py").write_text("LARGEST = 9")
+    (folder / "answers.txt").write_text("Secret.")
+    for name, number in (("samples", 2), ("secret", 21)):
+        (folder / name).mkdir(exist_ok=True)
+        (folder / name / "1.in").write_text(f"{number}\n")
+        (folder / name / "1.out").write_text(f"{2 * number}\n")
+    return folder
