@@ -81,11 +81,14 @@ def _ran(path: Path) -> Any:
     manager.kernel_spec.argv = start
     limits: Any = {"timeout": CELL_SECONDS, "interrupt_on_timeout": True, "allow_errors": True}
     client = NotebookClient(notebook, km=manager, store_widget_state=False, **limits)
+    client.coalesce_streams = True
     try:
         client.execute(cwd=str(path.parent), stderr=subprocess.DEVNULL, cleanup_kc=True)
     except RuntimeError as error:
         raise ValueError(f"{path.name} could not be run for its page: {error}") from None
-    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "setup")]
+    notebook.cells = [
+        cell for cell in notebook.cells if not (tagged(cell, "setup") or tagged(cell, "live"))
+    ]
     for cell in notebook.cells:
         if tagged(cell, "exercise"):  # A blank fails its asserts.
             cell.outputs = [output for output in cell.outputs if output.output_type != "error"]

@@ -85,8 +85,8 @@ def run(size: int = 120) -> None:
         f"`hanoilib mark` on {size} varied copies of lesson 02, against running each whole with "
         f"nbclient, both on {cores()} cores",
         f"{ours:.0f} s against {whole:.0f} s: {whole / ours:.1f}x",
-        "under 300 s",
-        ours < 300,
+        "2x",
+        whole >= 2 * ours,
     )
     report(
         f"Peak memory in marking {size} copies, against {size // 6}",

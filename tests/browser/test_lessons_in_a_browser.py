@@ -10,7 +10,7 @@ from jupyter_lab import NOTEBOOK, PROJECTOR
 from playwright.sync_api import expect
 from stages import board_seen, caption, click_slider
 
-SLIDES = os.environ.get("HANOILIB_SLIDES", "02,03,06").split(",")
+SLIDES = os.environ.get("HANOILIB_SLIDES", "02,03,06,5").split(",")
 PRESENTED = [path for path in LESSONS if SLIDES == ["all"] or path.stem.split("_")[0] in SLIDES]
 
 
@@ -58,9 +58,11 @@ def test_the_kernel_outlives_exit_and_an_interrupted_judge(lab):
 
 @pytest.mark.parametrize("path", PRESENTED, ids=lambda path: path.stem)
 def test_every_slide_fits_and_takes_clicks(lab, path):
-    lab.open(path.relative_to(ROOT / "notebooks").as_posix())
+    lab.open(name := path.relative_to(ROOT / "notebooks").as_posix())
     lab.run_all()
-    kinds = [cell.metadata.slideshow.slide_type for cell in nbformat.read(path, 4).cells]
+    kinds = [
+        cell.metadata.slideshow.slide_type for cell in nbformat.read(lab.folder / name, 4).cells
+    ]
     shown = [index for index, kind in enumerate(kinds) if kind not in ("skip", "notes")]
     too_tall, slide = {}, lab.page.locator(".jp-Cell.jp-mod-active")
     with lab.presenting(shown[0]):

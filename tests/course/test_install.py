@@ -67,7 +67,7 @@ def test_from_a_wheel(checkout, python, tmp_path):
     assert_the_course_runs(python, tmp_path)
     save(released(solved=True), tmp_path / "class/learner" / TWO)
     assert "updated" in run(python, "-m", "hanoilib", "update", "class/learner", cwd=tmp_path)
-    assert "You have passed 5 of" in run(python, "-m", "hanoilib", "mark", "class", cwd=tmp_path)
+    assert "3 of 8    2 of 2" in run(python, "-m", "hanoilib", "mark", "class", cwd=tmp_path)
 
 
 def test_the_set_up_cell_installs_from_a_git_url(checkout, python, tmp_path):
