@@ -161,7 +161,7 @@ class Course:
             return cls(source.parent, {}, only=source)
         inner = [path for path in sorted(source.glob("*")) if visible(path) and notebooks_in(path)]
         if not (inner or notebooks_in(source)):
-            raise ValueError(f"--course needs a notebook or a folder of them. {source} has none.")
+            raise ValueError(f"There is no notebook at {source}, which --course names.")
         return cls(source, {path.name: f"{path.name}/" for path in inner})
 
     @cached_property

@@ -102,7 +102,7 @@ def _kind(mark: Finding) -> tuple[str, str]:
     cause = mark.cause if mark.cause and mark.cause.shown else None
     if not cause:
         return str(mark.state or ("no cause shown" if mark.judged else "could not be checked")), ""
-    heading = cause.code.replace("_", " ") + (f", in the {cause.part}" if cause.part else "")
+    heading = cause.code.replace("_", " ") + (f" ({cause.part})" if cause.part else "")
     by_text = {"known_mistake": cause.text, "assertion": mark.facts.partition("` ")[0]}
     return heading, by_text.get(cause.code, "")
 
@@ -122,8 +122,9 @@ def _mistakes(sheet: _Sheet) -> Iterator[str]:
                 tally = f"{passed} of {len(marks)} passed" + f", {blank} blank" * bool(blank)
                 yield f"{passed / len(marks):>4.0%}  {lesson.label} {exercise.title} ({tally})"
             for kind in sorted(kinds, key=lambda kind: -len(kinds[kind]))[:_MOST_CAUSES]:
-                example = shorten(" ".join(kinds[kind][0].message.split()), 240)
-                yield f"{len(kinds[kind]):>8} × {kind[0]}. For example: {example}"
+                yield f"{len(kinds[kind]):>8} × {kind[0]}, as in:"
+                for line in kinds[kind][0].message.splitlines()[:4]:
+                    yield " " * 11 + shorten(line, 200)
 
 
 def _objects(sheet: _Sheet, lessons: list[Lesson]) -> Iterator[str]:

@@ -132,8 +132,8 @@ def test_the_causes_are_counted_and_are_in_the_json(a_class, capsys):
     assert main(["mark", str(a_class)]) == 0
     lines = capsys.readouterr().out.partition("What the class got wrong\n")[2].splitlines()
     assert lines[0] == " 25%  02 Exercise 1: fill the gaps (1 of 4 passed)"
-    assert lines[1].split()[0] == "2" and "in the base case" in lines[1]
-    assert lines[2].split()[0] == "1" and "in the step" in lines[2]
+    counts = [line.strip() for line in lines if " × " in line]
+    assert counts == ["2 × wrong base (base case), as in:", "1 × wrong step (step), as in:"]
     failed = [row for row in rows(capsys, a_class) if row["status"] == "failed"]
     assert [(row["part"], row["line"]) for row in failed] == [("base case", 2)] * 2 + [("step", 2)]
     assert all(row["cause"] for row in failed)
