@@ -2,9 +2,11 @@
 
 import json
 import os
+import posixpath
 import re
 import shutil
 from collections.abc import Iterable
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -78,19 +80,35 @@ def problem_of(source: str) -> str | None:
     return " ".join(heading.words[:1]).strip("'\"") if heading else None
 
 
-def named_files(cells: Iterable[Any], folder: Path) -> dict[str, Path]:
-    """The files below a folder that the cells name, by their paths from it. None is a notebook.
-
-    A file or an inner folder is named in quotes, in a link, in an import or after `%%judge`.
-    """
-    names, folder = set(), folder.resolve()
+def _names_in(cells: Iterable[Any]) -> set[str]:
+    names = set()
     for text in (cell.source for cell in cells):
         names |= {name for _, name in re.findall(r"""(["'])([^"'\n]+)\1""", text)}
         names |= {*re.findall(r"\]\(([^)]+)\)", text), problem_of(text) or ""}
         for module in re.findall(r"^\s*(?:import|from) +(\w+)", text, re.M):
             names |= {module, f"{module}.py"}
+    return {posixpath.normpath(re.sub(r"\\+", "/", name)) for name in names}
+
+
+def named_files(cells: Iterable[Any], folder: Path, held: Iterable[Any] = ()) -> dict[str, Path]:
+    """The files below a folder that the cells name, by their paths from it. None is a notebook.
+
+    A file or an inner folder is named in quotes, in a link, in an import or after `%%judge`.
+    What only the `held` cells name is left out of a folder that the others name.
+    """
+    names, folder = _names_in(cells), folder.resolve()
+    secret = _names_in(held) - names
     found = [(folder / name).resolve() for name in names if os.path.exists(folder / name)]
-    inside = [path for path in found if folder in path.parents]
-    files = (file for path in inside for file in ([path] if path.is_file() else path.rglob("*")))
-    wanted = (f for f in files if f.is_file() and f.suffix not in (".ipynb", ".pyc") and visible(f))
-    return {file.relative_to(folder).as_posix(): file for file in wanted}
+    wanted = {}
+    for path in (path for path in found if folder in path.parents):
+        inner = (x for x in path.rglob("*") if not secret & _spellings(x.relative_to(folder)))
+        for file in [path] if path.is_file() else inner:
+            if file.is_file() and file.suffix not in (".ipynb", ".pyc") and visible(file):
+                wanted[file.relative_to(folder).as_posix()] = file
+    return wanted
+
+
+def _spellings(path: Path) -> set[str]:
+    """Each run of a path's parts, by which code may name the file or a folder that holds it."""
+    spans = combinations(range(len(path.parts) + 1), 2)
+    return {"/".join(path.parts[start:end]) for start, end in spans}

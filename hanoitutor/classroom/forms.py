@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from nbformat import from_dict
 
+from hanoitutor.classroom.blanks import Blank
 from hanoitutor.classroom.files import tagged
 from hanoitutor.classroom.lessons import Lesson
-from hanoitutor.classroom.schemes import solved
 
 _ROOT = Path(__file__).parents[2]
 ARCHIVE = re.compile(r'(?<=base64\.b64decode\(")UEsD[\w+/=]+')
@@ -51,7 +51,7 @@ def digests(cells: list[Any]) -> dict[str, str]:
 
 
 def _fill(cells: list[Any]) -> None:
-    solutions = {k: solved(cells, k) for k, cell in enumerate(cells) if tagged(cell, "exercise")}
+    solutions = {k: Blank(cells, k).solved() for k, c in enumerate(cells) if tagged(c, "exercise")}
     for index, solution in solutions.items():
         cells[index].source = solution or cells[index].source
 

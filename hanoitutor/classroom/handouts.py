@@ -30,12 +30,18 @@ def _write_all(folder: Path, contents: dict[Path, bytes]) -> None:
         undo.pop_all()
 
 
+def files_of(lesson: Lesson, form: Form) -> dict[str, Path]:
+    """The files that go beside a copy of this form."""
+    hidden = [cell for cell in lesson.notebook.cells if tagged(cell, "hidden")]
+    return named_files(in_form(lesson.notebook.cells, form), lesson.path.parent, hidden)
+
+
 def _copies(folder: Path, lessons: list[Lesson], form: Form) -> dict[Path, bytes]:
     """The contents of each lesson's copy, and of the files beside it that the copy names."""
     contents = {}
     for lesson in lessons:
         notebook, home = fresh_copy(lesson, form), (folder / lesson.file).parent
-        beside = named_files(in_form(lesson.notebook.cells, form), lesson.path.parent)
+        beside = files_of(lesson, form)
         contents[folder / lesson.file] = as_bytes(notebook)
         contents |= {
             home / n: file.read_bytes() for n, file in beside.items() if _is_free(home / n)

@@ -64,6 +64,7 @@ class Lesson:
         notebook.nbformat, notebook.nbformat_minor = 4, 5
         _give_ids(notebook.cells)
         for cell in notebook.cells:
+            cell.source = cell.source.replace("\r\n", "\n")
             if cell.cell_type == "code":
                 cell.outputs, cell.execution_count = [], None
             if cell.cell_type == "code" and tagged(cell, "solution"):

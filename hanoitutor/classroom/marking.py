@@ -8,11 +8,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from hanoilib.wording import plural, shorten
+from hanoitutor.classroom.blanks import is_check
 from hanoitutor.classroom.files import named_files, problem_of, tagged
 from hanoitutor.classroom.forms import digest
 from hanoitutor.classroom.lessons import Exercise, Lesson
 from hanoitutor.classroom.recognising import Copy
-from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme, is_check
+from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme
 from hanoitutor.classroom.sessions import Failed, Halted, Session
 from hanoitutor.classroom.statements import Statement, statements
 from hanoitutor.report import Finding
@@ -201,6 +202,10 @@ class _Marker:
         for name in part.defines:
             self._defined[name] = index, part.code, trouble
             self._imports.pop(name, None)
+        # To fill a list that the lesson made is to answer with it.
+        for name in part.changes & self._defined.keys():
+            if self._defined[name][0] not in self._written:
+                self._defined[name] = index, part.code, trouble
 
     def _check(self, answer: _Answer) -> Finding:
         """The mark for the answer as it stands after its cell, with the cell's own error."""

@@ -5,11 +5,11 @@ The checks run apart from a student's code, and take nothing from it but the ans
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hanoitutor.classroom.blanks import Blank, belonging, calls, is_check, run_of_test
 from hanoitutor.classroom.files import problem_of, tagged
 from hanoitutor.classroom.sessions import Step
 from hanoitutor.classroom.statements import Statement, statements, tree_of
@@ -17,61 +17,14 @@ from hanoitutor.judge.sources import heading_of, read_words
 
 # What stands for the answer in the check of a judged exercise.
 PROGRAM, LANGUAGE = "_program", "_language"
-_FENCE = re.compile(r"^```\w*\n(.*?)\n```$", re.M | re.S)
 
 
-def _calls(code: str) -> Iterator[tuple[str, ast.Call]]:
-    """Each call in a statement, with the last part of its function's name."""
-    calls = (node for node in ast.walk(tree_of(code)) if isinstance(node, ast.Call))
-    return ((ast.unparse(call.func).rpartition(".")[2], call) for call in calls)
+def _answers(names: Iterable[str]) -> list[Statement]:
+    return [Statement("", "", 0, "answer", frozenset([x]), frozenset()) for x in sorted(names)]
 
 
-def _runs_a_check(part: Statement) -> bool:
-    return any(re.match("check|submit$", name) for name, _ in _calls(part.code))
-
-
-def is_check(part: Statement) -> bool:
-    """Whether it holds an `assert`, or calls `submit`, `check…` or `assert…`."""
-    asserts = any(isinstance(node, ast.Assert) for node in ast.walk(tree_of(part.code)))
-    asserts |= any(name.startswith("assert") for name, _ in _calls(part.code))
-    return part.kind != "definition" and (asserts or _runs_a_check(part))
-
-
-def _belonging(cells: Sequence[Any], index: int, tag: str) -> list[Any]:
-    """The cells with this tag, between the exercise at this index and the next."""
-    below = takewhile(lambda cell: not tagged(cell, "exercise"), cells[index + 1 :])
-    return [cell for cell in below if tagged(cell, tag)]
-
-
-def solved(cells: Sequence[Any], index: int) -> str | None:
-    """The exercise's cell with its solution in it, and with any checks that the solution omits."""
-    fences = (_FENCE.search(cell.source) for cell in _belonging(cells, index, "solution"))
-    solution, blank = next((str(fence[1]) for fence in fences if fence), None), cells[index].source
-    if solution is None:
-        return None
-    if heading := heading_of(blank):
-        return (
-            solution if heading_of(solution) else f"%%judge {' '.join(heading.words)}\n{solution}"
-        )
-    own = statements(solution)
-    if any(map(is_check, own)):
-        return solution
-    names = {name for part in own for name in part.defines}
-    rest = [p for p in statements(blank) if is_check(p) or (p.defines and not p.defines & names)]
-    before = [part for part in rest if any(part.defines & mine.needs for mine in own)]
-    after = [part.text for part in rest if part not in before]
-    return "\n\n\n".join(filter(None, [*(p.text for p in before), solution, "\n".join(after)]))
-
-
-def _with_answers(blank: str, solution: str | None) -> Iterator[Statement]:
-    """The statements of an exercise's cell. Those that a student is to write are "answers"."""
-    given = statements(blank)
-    same = {part.code for part in statements(solution or blank)}
-    for part in given:
-        gap = any(getattr(node, "value", 0) is ... for node in ast.walk(tree_of(part.code)))
-        own = gap or part.code not in same or (solution is None and part.kind == "definition")
-        is_answer = own and part.kind != "import" and not is_check(part)
-        yield part._replace(kind="answer", needs=frozenset()) if is_answer else part
+def _is_patient(part: Statement) -> bool:
+    return any(re.match("check|_?submit$", name) for name, _ in calls(part.code))
 
 
 def _submission(cell: Any, scope: set[str], folder: Path) -> Statement:
@@ -101,7 +54,7 @@ class Scheme(NamedTuple):
 
         `loosely` lets the copy differ in its other arguments.
         """
-        for name, call in _calls(part.code) if self.problem else ():
+        for name, call in calls(part.code) if self.problem else ():
             given = dict(zip(("problem", "source", "language"), call.args, strict=False))
             given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
             texts = {key: ast.unparse(value) for key, value in given.items()}
@@ -120,7 +73,7 @@ class Scheme(NamedTuple):
 
 def _tests(code: str) -> Iterator[ast.expr]:
     """The calls of checks in a statement, and the claims of its asserts."""
-    yield from (call for name, call in _calls(code) if name.startswith("check"))
+    yield from (call for name, call in calls(code) if name.startswith("check"))
     yield from (node.test for node in ast.walk(tree_of(code)) if isinstance(node, ast.Assert))
 
 
@@ -160,43 +113,54 @@ def _needed(parts: list[Statement], checks: set[int]) -> set[int]:
     return chosen
 
 
-def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
-    """The scheme of the exercise at this index, in a lesson that lies in this folder."""
-    parts: list[Statement] = []
+def _using(names: frozenset[str], parts: Iterable[Statement]) -> Iterator[Statement]:
+    """The statements that use these names, or what was made from them, as `sort(cases)` does."""
+    for part in parts:
+        if part.needs & names and "get_ipython" not in part.needs:
+            names |= part.defines
+            yield from [part] * (part.kind != "definition")
+
+
+def _above(cells: Sequence[Any], index: int) -> Iterator[Statement]:
+    """The lesson's statements above a cell, with the earlier exercises solved where they can be."""
     for place, cell in enumerate(cells[:index]):
         if tagged(cell, "exercise"):
-            solution = solved(cells, place)
-            parts += statements(solution) if solution else _with_answers(cell.source, None)
+            blank = Blank(cells, place)
+            yield from statements(blank.solved() or "") or _answers(blank.names) + blank.given
         elif cell.cell_type == "code" and not tagged(cell, "solution"):
-            parts += statements(cell.source)
-    cell, first, problem = cells[index], len(parts), problem_of(cells[index].source)
-    solution = solved(cells, index)
+            yield from statements(cell.source)
+
+
+def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
+    """The scheme of the exercise at this index, in a lesson that lies in this folder."""
+    parts, blank = list(_above(cells, index)), Blank(cells, index)
+    first, problem = len(parts), problem_of(cells[index].source)
     if problem is None:
-        # The blank may be only a comment, and leave the answer's name to the statement.
-        given = list(_with_answers(cell.source, solution))
-        new = {name for part in statements(solution or "") for name in part.defines}
-        new -= {name for part in given for name in part.defines}
-        parts += [Statement("", "", 0, "answer", frozenset([name]), frozenset()) for name in new]
-        parts += given
+        parts += [part for part in blank.private if part.kind == "import"] + _answers(blank.names)
+        tried = blank.given + [run for part in blank.given for run in run_of_test(part)]
+        tests = [part for part in tried if is_check(part) or part not in blank.given]
+        using = list(_using(blank.names, blank.given))
+        parts += tried + [part for part in blank.private if part.kind != "import"]
     else:
-        parts += statements("from hanoilib import submit as _submit")
-        parts.append(Statement("", "", 0, "answer", frozenset((PROGRAM, LANGUAGE)), frozenset()))
-    checks = {place for place in range(first, len(parts)) if is_check(parts[place])}
-    shown = tuple(parts[place].code for place in sorted(checks))
-    for more in [cell] * (problem is not None) + _belonging(cells, index, "hidden"):
+        parts += [
+            *statements("from hanoilib import submit as _submit"),
+            *_answers((PROGRAM, LANGUAGE)),
+        ]
+        tests = using = []
+    checks = {place for place in range(first, len(parts)) if parts[place] in tests}
+    shown = tuple(part.code for part in tests)
+    for more in [cells[index]] * (problem is not None) + belonging(cells, index, "hidden"):
         start = len(parts)
         if problem_of(more.source) is not None:
             parts.append(_submission(more, {name for p in parts for name in p.defines}, folder))
         elif more.cell_type == "code":
             parts += statements(more.source)
+            parts += [run for part in parts[start:] for run in run_of_test(part)]
         checks |= set(range(start, len(parts)))
+    checks |= {place for place in range(first, max(checks, default=0)) if parts[place] in using}
     chosen = [parts[place] for place in sorted(_needed(parts, checks))]
     starred = [part for part in parts if part.kind == "import" and not part.defines]
-    steps = [
-        Step(p.text, p.kind, p.defines, _runs_a_check(p) or "_submit" in p.needs)
-        for p in chosen
-        if p.kind != "import"
-    ]
+    steps = [Step(p.text, p.kind, p.defines, _is_patient(p)) for p in chosen if p.kind != "import"]
     return Scheme(
         tuple(part.code for part in starred + chosen if part.kind == "import"),
         tuple(steps),

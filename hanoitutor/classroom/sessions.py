@@ -2,11 +2,14 @@
 
 import ast
 import builtins
+import inspect
 import linecache
 import os
+import re
 import shutil
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
@@ -96,25 +99,37 @@ def _prepare(beside: str, files: dict[str, Path], imports: list[str]) -> None:
 
 
 def _do(step: Step, names: dict[str, Any]) -> None:
-    """Run a step with its source kept, and with the left side of `assert a == b` in `_left`."""
+    """Run a step with its source kept, and with the left side of each `assert a == b` in a name."""
     file, tree = f"<check {hash(step.code)}>", ast.parse(step.code)
     linecache.cache[file] = 0, None, step.code.splitlines(keepends=True), file
-    names.pop("_left", None)
-    match tree.body:
-        case [ast.Assert(ast.Compare(left, [_]) as claim)]:
-            claim.left = ast.NamedExpr(ast.Name("_left", ast.Store()), left)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assert(ast.Compare(left, [_]) as claim):
+                name = f"_left of {file}:{node.lineno}"
+                claim.left = ast.NamedExpr(ast.Name(name, ast.Store()), left)
     exec(compile(ast.fix_missing_locations(tree), file, "exec"), names)
 
 
-def _raised(step: Step, error: Exception, names: dict[str, Any]) -> Finding:
-    opening = shorten(step.code.partition("\n")[0], 100)
-    if isinstance(error, AssertionError):
-        left = f"Its left side is {shown(names['_left'])}." if "_left" in names else ""
-        facts = f"The check `{opening}` fails. {left} {error}"
-        return Finding(False, " ".join(facts.split()), Cause("assertion", ""))
+def _raised(step: Step, error: BaseException) -> Finding:
+    """The last line of a check that ran, with the values in it, and what went wrong there."""
     if "_submit" in step.code and isinstance(error, ValueError):
         return Finding(False, str(error), judged=type(error) is ValueError)  # Or a tool is missing.
-    return Finding(False, f"The check `{opening}` fails. {_failure(error)}", Cause("raised", ""))
+    frames = list(traceback.walk_tb(error.__traceback__))
+    ours = [pair for pair in frames if pair[0].f_code.co_filename.startswith("<check")]
+    frame, number = (ours or frames)[-1]
+    file, values = frame.f_code.co_filename, frame.f_globals | dict(frame.f_locals)
+    line = linecache.getline(file, number).strip() if ours else step.code
+    inputs = [x for x in dict.fromkeys(re.findall(r"(?<![\w.])\w+", line)) if x in values]
+    inputs = [x for x in inputs if not (callable(values[x]) or inspect.ismodule(values[x]))]
+    where = ", ".join(f"{name} = {shown(values[name])}" for name in inputs[:4])
+    facts = f"The check `{shorten(line, 100)}` fails{f', with {where}' * bool(where)}."
+    # An assert in the answer is an error like any other. One in unittest or numpy is the check's.
+    theirs = any("ipython-input" in inner.f_code.co_filename for inner, _ in frames)
+    if theirs or not isinstance(error, AssertionError):
+        return Finding(False, f"{facts} {_failure(error)}", Cause("raised", ""))
+    if (left := f"_left of {file}:{number}") in values:
+        facts += f" Its left side is {shown(values[left])}."
+    return Finding(False, " ".join(f"{facts} {error}".split()), Cause("assertion", ""))
 
 
 def _findings(
@@ -128,8 +143,8 @@ def _findings(
         try:
             with Report.collecting(reported):
                 _do(step, names)
-        except Exception as error:
-            reported.append(_raised(step, error, names))
+        except (Exception, SystemExit) as error:
+            reported.append(_raised(step, error))
         # The answer makes its objects from the student's run of a class that the lesson gave.
         names |= {name: shared[name] for name in step.names if isinstance(shared.get(name), type)}
         yield from reported

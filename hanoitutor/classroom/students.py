@@ -85,7 +85,7 @@ def _enter(student: Student, results: dict[File, dict[Lesson, Marked] | str]) ->
             )
             student.notes.append(
                 f"There is more than one copy of lesson {lesson.label}: {listed}. The first with "
-                "the most passed is counted. Make sure that they are from one student."
+                "the most passed is counted. If they are not one student's, use --pattern."
             )
     if others:
         student.notes.append(f"Not marked, since only notebooks are: {', '.join(others)}.")

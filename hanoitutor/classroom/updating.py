@@ -1,5 +1,6 @@
 """`hanoilib update`: a three-way merge of a learner's copy, with whole cells as its units."""
 
+import filecmp
 from collections.abc import Iterator
 from copy import deepcopy
 from difflib import SequenceMatcher
@@ -12,7 +13,7 @@ import nbformat
 from hanoilib.wording import plural, shorten
 from hanoitutor.classroom.files import BACKUP, as_bytes, write_whole
 from hanoitutor.classroom.forms import digest, digests, fresh_copy, in_form
-from hanoitutor.classroom.handouts import copy_missing
+from hanoitutor.classroom.handouts import copy_missing, files_of
 from hanoitutor.classroom.lessons import Course
 from hanoitutor.classroom.recognising import Copy, copies_in
 from hanoitutor.classroom.statements import needs_of, supplies
@@ -120,33 +121,44 @@ def _update(copy: Copy) -> Iterator[str]:
     yield from (f"  {sentence}" for sentence in told)
 
 
+def _bring_files(copy: Copy) -> Iterator[str]:
+    """Add the files that the lesson names and the copy lacks. A sentence on each that differed."""
+    for name, file in files_of(copy.lesson, copy.form).items():
+        if not (mine := copy.path.parent / name).exists():
+            mine.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(mine, file.read_bytes())
+            yield f"{name}: added."
+        elif not filecmp.cmp(mine, file, shallow=False):
+            yield f"{name}: yours differs from the course's, and stays. Remove it to get that one."
+
+
 def update(course: Course, folder: Path) -> int:
     """Update the lessons in a folder. Gives 1 if a file had to be left as it was, else 0."""
     copies, left = copies_in(course, folder)
     if not copies and not left:
         raise ValueError(f"There is no lesson in {folder}. Name the folder with your notebooks.")
-    updated = 0
+    updated, on_files = 0, list[str]()
     for copy in copies:
         if copy.edition > course.edition:
             left[copy.path] = "It comes from a newer hanoilib than this one."
-        elif is_behind(copy):
-            try:
-                lines = list(_update(copy))
-            except OSError as error:
-                left[copy.path] = f"It cannot be written. {error.strerror}."
-            else:
-                print(*lines, sep="\n", flush=True)
+            continue
+        try:
+            if is_behind(copy):
+                print(*_update(copy), sep="\n", flush=True)
                 updated += 1
+            on_files += _bring_files(copy)
+        except OSError as error:
+            left[copy.path] = f"It cannot be written. {error.strerror}."
     for path, reason in left.items():
         print(f"{path.name}: left as it is. {reason}")
     # Only someone who has the whole series gets the lessons that are new.
     series = {lesson for lesson in course.lessons if not lesson.track}
     added = copy_missing(course, folder) if series <= {copy.lesson for copy in copies} else []
-    for name in added:
-        print(f"{name}: added.")
+    for line in dict.fromkeys([*on_files, *(f"{name}: added." for name in added)]):
+        print(line)
     if updated:
         print(f"Updated {plural(updated, 'notebook')}.")
         print("If one is open in JupyterLab, choose File > Reload Notebook from Disk.")
-    elif not left and not added:
+    elif not (left or added or on_files):
         print("Your lessons are up to date.")
     return 1 if left else 0

@@ -52,6 +52,27 @@ def test_a_handout_holds_no_secret_and_has_the_files_that_it_needs(home):
     assert copy_missing(COURSE, home / "out") == []
 
 
+@pytest.mark.parametrize("secret", ["'data/b/x.txt'", "data / 'b'", "r'data\\b'", "'x.txt'"])
+def test_a_file_that_only_a_hidden_cell_names_stays_out_of_a_shared_folder(secret, tmp_path):
+    cells = [*quiz(), code("data = 'data'"), code(f"lambda: {secret}", "hidden")]
+    source = write_course(tmp_path / "source", cells)
+    (source / "data/b").mkdir(parents=True)
+    for name in "a.txt", "b/x.txt":
+        (source / "data" / name).write_text(name)
+    assert hanoilib("export", tmp_path / "out", "--course", source) == 0
+    assert list(contents(tmp_path / "out/data").values()) == [b"a.txt"]
+
+
+def test_update_adds_a_missing_file_and_replaces_none(home, tmp_path, capsys):
+    save(answered(home), tmp_path / NAME)
+    (tmp_path / "sizes.py").write_text("LARGEST = 2")
+    assert hanoilib("update", tmp_path, "--course", home / "out") == 0
+    said = capsys.readouterr().out
+    assert "samples/1.in: added." in said and "sizes.py: yours differs" in said
+    assert (tmp_path / "samples/1.out").read_text() == "4\n"
+    assert (tmp_path / "sizes.py").read_text() == "LARGEST = 2"
+
+
 def test_the_filled_copy_runs_and_passes(home, tmp_path):
     assert hanoilib("export", tmp_path, "--course", home / "source", "--solutions", "fill") == 0
     notebook = read(tmp_path / NAME)

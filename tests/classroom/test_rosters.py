@@ -92,6 +92,26 @@ LAYOUTS = {
     "the title first": (["Hw - Ann.ipynb", "Hw - Bo.ipynb"], {"Hw - Ann": 1, "Hw - Bo": 1}),
     "drafts": (["a/draft.ipynb", "a/final.ipynb", "b/work.ipynb"], {"a": 2, "b": 1}),
     "names like Canvas's": (["a/hw_26_1_x.ipynb", "b/hw_26_1_x.ipynb"], {"a": 1, "b": 1}),
+    "a number in the middle": (
+        ["hw_1_2026001_kim.ipynb", "hw_1_2026002_lee.ipynb"],
+        {"hw_1_2026001_kim": 1, "hw_1_2026002_lee": 1},
+    ),
+    "one number under two names": (
+        ["hw_1_201_a.ipynb", "hw_1_202_b.ipynb", "work_1_203_c.ipynb"],
+        {"hw_1_201_a": 1, "hw_1_202_b": 1, "work_1_203_c": 1},
+    ),
+    "one who kept the name": (
+        [f"Hw/{who}{ZERO}.ipynb" for who in ("", "a_", "b_")],
+        {ZERO: 1, "a": 1, "b": 1},
+    ),
+    "drafts beside the lesson": (
+        [*(f"a/{ZERO}{draft}.ipynb" for draft in ("", "_old", "_try")), f"b/{ZERO}.ipynb"],
+        {"a": 3, "b": 1},
+    ),
+    "a week with one student": (
+        [f"Week 1/a/{ZERO}.ipynb", f"Week 1/b/{ZERO}.ipynb", f"Week 2/a/{ONE}.ipynb"],
+        {"a": 2, "b": 1},
+    ),
     "one learner": ([f"{ZERO}.ipynb", f"{ONE}.ipynb", "pictures/a.png"], {"download": 3}),
     "an empty folder": ([f"a/{ZERO}.ipynb", "b/", "__MACOSX/a/._x.ipynb"], {"a": 1, "b": 1}),
 }
@@ -160,6 +180,13 @@ def test_where_folders_leave_a_doubt_a_note_names_it(tmp_path):
     students, _ = roster(zipped(names), tmp_path)
     assert [student.name for student in students] == ["c", "d", "e"]
     assert all("--pattern" in student.notes[0] for student in students)
+
+
+def test_a_folder_among_files_may_not_be_a_student(tmp_path):
+    names = [f"{who}_{ZERO}.ipynb" for who in ("ann", "bo", "late/cy", "di/di")]
+    notes = {student.name: student.notes for student in roster(zipped(names), tmp_path)[0]}
+    assert "cy is taken as the work of late" in notes.pop("late")[0]
+    assert notes == {"ann": [], "bo": [], "di": []}
 
 
 def test_a_pattern_names_the_students_and_lists_what_it_misses(tmp_path):

@@ -1,0 +1,144 @@
+"""Teachers write exercises in many styles. In each, a right answer passes and a wrong one fails."""
+
+import threading
+
+import pytest
+from kernels import tagged
+from learners import save
+from nbformat.v4 import new_markdown_cell, new_notebook
+from quizzes import code
+
+from hanoitutor.classroom.forms import Form, fresh_copy
+from hanoitutor.classroom.handouts import faults_in
+from hanoitutor.classroom.lessons import Course
+from hanoitutor.classroom.marking import mark_copy
+from hanoitutor.classroom.recognising import Copy
+
+BLANK, RIGHT, WRONG = (f"def f(n):\n    {body}\n" for body in ("...", "return 2 * n", "return 2"))
+GUARD = "def f(n):\n    if n < 0:\n        raise ValueError\n    return 2 * n"
+STACK = "class Stack(list):\n    def push(self, x):\n        {}\n"
+CASE = """import unittest
+class Doubling(unittest.TestCase):
+    def test_three(self):
+        self.assertEqual(f(3), 6)"""
+LOOP = "for i in range(3):\n    squares.append({})"
+
+
+def style(checks, hidden="", solution=RIGHT, blank=BLANK, right=RIGHT, wrong=WRONG):
+    return blank, checks, solution, hidden, right, wrong
+
+
+STYLES = {
+    "the solution's import": style("", "assert math.isclose(f(2), 4)", f"import math\n{RIGHT}"),
+    "the solution's helper": style(
+        "assert f(1) == 2",
+        "assert f(4) == twice(4)",
+        "def twice(n):\n    return n + n\nf = twice",
+        wrong=f"{WRONG}twice = f",
+    ),
+    "an error that is expected": style(
+        "try:\n    f(-1)\nexcept ValueError:\n    pass\nelse:\n    raise Exception('No error.')",
+        solution=GUARD,
+        right=GUARD,
+    ),
+    "if and raise": style("if f(3) != 6:\n    raise SystemExit('Wrong.')"),
+    "a test that is called": style("def test_f():\n    assert f(3) == 6\ntest_f()"),
+    "a test that pytest would call": style("assert f(1)", "def test_f():\n    assert f(3) == 6"),
+    "unittest": style(f"{CASE}\nunittest.main(argv=[''], exit=False)"),
+    "hidden unittest": style("", CASE),
+    "steps between asserts": style(
+        "s = Stack()\nassert s == []\ns.push(1)\nassert s == [1]",
+        blank=STACK.format("..."),
+        solution=STACK.format("self.append(x)"),
+        right=STACK.format("self += [x]"),
+        wrong=STACK.format("pass"),
+    ),
+    "a change in place": style(
+        "xs = [2, 1]\nf(xs)\nassert xs == [1, 2]",
+        solution="def f(n):\n    n.sort()",
+        right="f = list.sort",
+        wrong="f = sorted",
+    ),
+    "what is printed": style(
+        "import contextlib, io\nout = io.StringIO()\nwith contextlib.redirect_stdout(out):\n"
+        "    f(3)\nassert out.getvalue() == '6\\n'",
+        solution="def f(n):\n    print(2 * n)",
+        right="def f(n):\n    print(n + n)",
+    ),
+    "a list to fill": style(
+        "assert squares == [0, 1, 4]",
+        blank="squares = []\n# Your loop.",
+        solution=LOOP.format("i * i"),
+        right="squares = [0, 1, 4]",
+        wrong=f"squares = []\n{LOOP.format('i')}",
+    ),
+    "a list from above": style(
+        "assert squares == [0, 1, 4]",
+        blank="# Your loop.",
+        solution=LOOP.format("i * i"),
+        right=LOOP.format("i**2"),
+        wrong=LOOP.format("i"),
+    ),
+    "NotImplementedError": style("assert f(3) == 6", blank="raise NotImplementedError()"),
+    "a name only in the statement": style("", "assert f(3) == 6", blank="# Your code."),
+    "no solution": style("def check(g):\n    assert g(3) == 6\ncheck(f)", solution=""),
+}
+
+
+def lesson_of(folder, blank, checks, solution, hidden, ending="\n"):
+    cells = [
+        code("squares = []"),
+        new_markdown_cell("## Twice\n\nWrite `f`."),
+        code(f"{blank}\n{checks}", "exercise"),
+        *[new_markdown_cell(f"```\n{solution}\n```", metadata={"tags": ["solution"]})]
+        * bool(solution),
+        *[code(hidden, "hidden")] * bool(hidden),
+    ]
+    for cell in cells:
+        cell.source = cell.source.replace("\n", ending)
+    return Course.at(save(new_notebook(cells=cells), folder / "quiz.ipynb")).lessons[0]
+
+
+def mark(lesson, source):
+    notebook = fresh_copy(lesson, Form("drop"))
+    tagged(notebook, "exercise")[0].source = source
+    (found,) = mark_copy(Copy(lesson.path, notebook, lesson), threading.Event()).marks.values()
+    return found
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_the_solution_and_another_right_answer_pass_and_a_wrong_one_fails(name, tmp_path):
+    *cells, right, wrong = STYLES[name]
+    lesson = lesson_of(tmp_path, *cells)
+    assert list(faults_in(lesson)) == []
+    assert mark(lesson, f"{right}\n{cells[1]}").status == "passed"
+    assert mark(lesson, wrong).status == "failed"
+
+
+def test_a_solution_is_read_with_the_line_ends_of_windows(tmp_path):
+    lesson = lesson_of(tmp_path, BLANK, "assert f(3) == 6", WRONG, "", ending="\r\n")
+    assert "the solution fails" in next(faults_in(lesson))
+
+
+@pytest.mark.parametrize(
+    ("checks", "answer", "cause", "words"),
+    [
+        (
+            "for n in range(1, 9):\n    assert f(n) == 2 * n",
+            WRONG,
+            "assertion",
+            "`assert f(n) == 2 * n` fails, with n = 2. Its left side is 2.",
+        ),
+        (
+            "def test_f():\n    k = 1\n    assert f(k) == 2\n    assert f(k) > 2 > k",
+            WRONG,
+            "assertion",
+            "`assert f(k) > 2 > k` fails, with k = 1.\n",
+        ),
+        (CASE, WRONG, "assertion", "`self.assertEqual(f(3), 6)` fails. 2 != 6"),
+        ("assert f(3) == 6", "def f(n):\n    assert n < 0", "raised", "It raises AssertionError"),
+    ],
+)
+def test_a_failed_check_gives_its_line_and_values(checks, answer, cause, words, tmp_path):
+    found = mark(lesson_of(tmp_path, BLANK, checks, RIGHT, ""), answer)
+    assert words in f"{found.facts}\n" and found.cause.code == cause
