@@ -28,9 +28,11 @@ def _is_gap(part: Statement) -> bool:
 
 
 def is_check(part: Statement) -> bool:
-    """Whether it asserts or raises, or calls `submit`, `check…`, `assert…` or `test…`."""
+    """Whether it asserts, raises, or calls `submit`, `raises`, `check…`, `assert…` or `test…`."""
     kinds = set(map(type, ast.walk(tree_of(part.code))))
-    named = any(re.match("check|assert|test|submit$", name) for name, _ in calls(part.code))
+    named = any(
+        re.match("check|assert|test|(submit|raises)$", name) for name, _ in calls(part.code)
+    )
     raises = ast.Raise in kinds and not _is_gap(part)
     return part.kind != "definition" and (ast.Assert in kinds or raises or named)
 
@@ -54,6 +56,12 @@ def belonging(cells: Sequence[Any], index: int, tag: str) -> list[Any]:
 
 def _touched(part: Statement) -> frozenset[str]:
     return part.defines | part.changes if part.kind != "import" else frozenset()
+
+
+def _sets_anew(part: Statement) -> frozenset[str]:
+    """The names that it defines whatever they were before."""
+    plain = any(isinstance(node, ast.Assign) for node in tree_of(part.code).body)
+    return part.defines - part.needs if plain or part.kind == "definition" else frozenset()
 
 
 class Blank:
@@ -97,12 +105,17 @@ class Blank:
             return f"%%judge {' '.join(heading.words)}\n{solution}"
         if not own or any(map(is_check, own)):
             return solution or None
-        rest = [part for part in self.given if part.code not in {mine.code for mine in own}]
-        answers = [part.line for part in self._parts if part not in self.given]
+        replaced = {name for part in own for name in _sets_anew(part)}
+        answers = [part for part in self._parts if part not in self.given]
+        replaced |= {name for part in answers if part.kind == "definition" for name in part.defines}
+        # Such as `total = 0`, where the solution has only the loop.
+        starts = [p for p in answers if not (_is_gap(p) or p.defines & replaced or p.changes)]
+        omitted = [p for p in self._parts if p.code not in {mine.code for mine in own}]
+        rest = [part for part in omitted if part in self.given or part in starts]
 
         def prepares(part: Statement) -> bool:
-            is_above = not answers or part.line <= answers[-1]
-            return is_above and not (is_check(part) or part.needs & self.names)
+            is_above = not answers or part.line <= answers[-1].line
+            return part in starts or (is_above and not (is_check(part) or part.needs & self.names))
 
         before = [part.text for part in takewhile(prepares, rest)]
         after = [part.text for part in rest[len(before) :]]

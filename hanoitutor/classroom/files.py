@@ -103,8 +103,10 @@ def named_files(cells: Iterable[Any], folder: Path, held: Iterable[Any] = ()) ->
     for path in (path for path in found if folder in path.parents):
         inner = (x for x in path.rglob("*") if not secret & _spellings(x.relative_to(folder)))
         for file in [path] if path.is_file() else inner:
-            if file.is_file() and file.suffix not in (".ipynb", ".pyc") and visible(file):
-                wanted[file.relative_to(folder).as_posix()] = file
+            name = file.relative_to(folder)
+            is_hidden = not all(map(visible, [name, *name.parents]))
+            if file.is_file() and file.suffix not in (".ipynb", ".pyc") and not is_hidden:
+                wanted[name.as_posix()] = file
     return wanted
 
 

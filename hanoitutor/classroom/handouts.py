@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 from hanoitutor.classroom.files import as_bytes, named_files, read_notebook, tagged, write_whole
@@ -10,6 +11,8 @@ from hanoitutor.classroom.forms import Form, fresh_copy, in_form
 from hanoitutor.classroom.lessons import Course, Lesson
 from hanoitutor.classroom.marking import mark_copy
 from hanoitutor.classroom.recognising import Copy, copies_in, stamped_name
+
+_HELD = "solution", "hidden"
 
 
 def _is_free(path: Path) -> bool:
@@ -83,6 +86,10 @@ def faults_in(lesson: Lesson) -> Iterator[str]:
     for cell in cells[: next((k for k, c in enumerate(cells) if tagged(c, "exercise")), None)]:
         if cell.cell_type == "code" and tagged(cell, "hidden"):
             yield f"{lesson.path}: a cell tagged hidden has no cell tagged exercise above it."
+    tags = {str(tag).lower() for cell in cells for tag in cell.metadata.get("tags") or ()}
+    for tag in sorted(tags - set(_HELD)):
+        for meant in get_close_matches(tag, _HELD, cutoff=0.7):
+            yield f"{lesson.path}: a cell tagged {tag} would be handed out. Do you mean {meant}?"
     blanks = {x.cell_id: schemes[0][0].source for x, schemes in lesson.schemes.items()}
     for form in Form("fill"), Form("drop"):
         notebook = fresh_copy(lesson, form)
@@ -99,6 +106,10 @@ def faults_in(lesson: Lesson) -> Iterator[str]:
                 yield f"{name}: the exercise passes its checks as it is handed out."
             elif exercise.cell_id in tried and not mark.ok:
                 yield f"{name}: the solution fails its checks.\n{mark.message}"
+                if any("random" in code for code in lesson.schemes[exercise][0][1].imports):
+                    yield "The checks make their data anew. Does random data have a seed?"
+            elif form.solutions == "fill" and exercise.cell_id not in tried:
+                print(f"{name}: it has no solution cell, so its checks are untried.")
 
 
 def export(

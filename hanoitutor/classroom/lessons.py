@@ -31,6 +31,8 @@ class Exercise(NamedTuple):
     title: str
     cell_id: str
     optional: bool
+    # The index of the cell with its heading, or else of the first below the exercise before it.
+    start: int
 
 
 def _give_ids(cells: list[Any]) -> None:
@@ -91,19 +93,21 @@ class Lesson:
     @cached_property
     def exercises(self) -> list[Exercise]:
         found: list[Exercise] = []
-        title, used = "Exercise", Counter[str]()
-        for cell in self.notebook.cells:
+        title, start, used = "Exercise", 0, Counter[str]()
+        for index, cell in enumerate(self.notebook.cells):
             if cell.cell_type == "markdown" and not tagged(cell, "solution"):
                 prose = re.sub(r"(?ms)^```.*?^```", "", cell.source)
-                title = [title, *re.findall(r"^#+ (.+)", prose, re.M)][-1].replace("`", "").strip()
+                for heading in re.findall(r"^#+ (.+)", prose, re.M):
+                    title, start = heading.replace("`", "").strip(), index
             elif cell.cell_type == "code" and tagged(cell, "exercise"):
-                problem, line = problem_of(cell.source), _NAMED_CHECK.search(cell.source)
-                name = (
-                    f"judge.{problem}" if problem else line[1] if line else f"{self.name}: {title}"
-                )
+                line = _NAMED_CHECK.search(cell.source)
+                name = line[1] if line else f"{self.name}: {title}"
+                if (problem := problem_of(cell.source)) and self.course.is_published:
+                    name = f"judge.{problem}"
                 used.update([name, title])
                 name, own = (x + f" ({used[x]})" * (used[x] > 1) for x in (name, title))
-                found.append(Exercise(name, own, cell.id, tagged(cell, "optional")))
+                found.append(Exercise(name, own, cell.id, tagged(cell, "optional"), start))
+                start = index + 1
         return found
 
     @property

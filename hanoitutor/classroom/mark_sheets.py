@@ -103,7 +103,7 @@ def _kind(mark: Finding) -> tuple[str, str]:
     if not cause:
         return str(mark.state or ("no cause shown" if mark.judged else "could not be checked")), ""
     heading = cause.code.replace("_", " ") + (f" ({cause.part})" if cause.part else "")
-    by_text = {"known_mistake": cause.text, "assertion": mark.facts.partition("` ")[0]}
+    by_text = {"known_mistake": cause.text, "assertion": mark.facts.partition("\n")[0]}
     return heading, by_text.get(cause.code, "")
 
 
@@ -134,16 +134,18 @@ def _objects(sheet: _Sheet, lessons: list[Lesson]) -> Iterator[str]:
             for exercise in lesson.exercises:
                 mark = student.marks(lesson)[exercise.name]
                 row = {
-                    **{"student": student.name, "lesson": lesson.name, "exercise": exercise.name},
-                    **{"status": mark.status, "message": mark.message},
-                    **{
-                        "cause": mark.cause and mark.cause.code,
-                        "part": mark.part,
-                        "line": mark.line,
-                    },
+                    "student": student.name,
+                    "lesson": lesson.name,
+                    "exercise": exercise.name,
+                    "status": mark.status,
+                    "message": mark.message,
+                    "cause": mark.cause and mark.cause.code,
+                    "part": mark.part,
+                    "line": mark.line,
                     "counts": exercise in sheet.counted.get(lesson, ()),
                     "flagged": bool(marked and exercise.name in marked.flagged),
-                    **{"file": file and file.shown, "notes": student.notes},
+                    "file": file and file.shown,
+                    "notes": student.notes,
                 }
                 yield json.dumps(row)
 

@@ -3,8 +3,9 @@
 import builtins
 import re
 import threading
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from hanoilib.wording import plural, shorten
@@ -44,7 +45,7 @@ class Marked(NamedTuple):
 
 
 class _Answer(NamedTuple):
-    """What may be an answer after the cell at `place`: an expression for each of its names."""
+    """What may be an answer in the cell at `place`: an expression for each of its names."""
 
     exercise: Exercise
     place: int
@@ -52,6 +53,8 @@ class _Answer(NamedTuple):
     values: dict[str, str]
     # Whether it is surely meant as one. If not, it counts only if it passes.
     sure: bool
+    # The statement at which the cell begins to check it.
+    check: Statement | None
 
 
 def _shows_a_pass(cell: Any) -> bool:
@@ -97,38 +100,53 @@ class _Marker:
             if kept or copy.base.get(exercise.cell_id) == digest(cell):
                 yield scheme
 
+    def _is_anothers(self, exercise: Exercise, index: int) -> bool:
+        """Whether a cell stands under another exercise, whose answer has the same name."""
+        lesson = self._copy.lesson
+        asked = {
+            x: {s[0][1].problem} - {None} or s[0][1].variables for x, s in lesson.schemes.items()
+        }
+        rivals = [other for other in asked if asked[other] & asked[exercise]]
+        if len(rivals) == 1:
+            return False
+        places = {cell.id: place for place, cell in enumerate(lesson.notebook.cells)}
+        above = [places[origin] for origin in self._copy.origins[: index + 1] if origin in places]
+        owners = [other for other in rivals if above and other.start <= above[-1]] or rivals[:1]
+        return owners[-1] != exercise
+
     def _answers(self, exercise: Exercise, index: int, scheme: Scheme) -> Iterator[_Answer]:
         """What a cell may offer as the answer: its usual names, and what it passes to a check."""
-        source, parts, origin = (
-            self._cells[index].source,
-            self._parts[index],
-            self._copy.origins[index],
-        )
+        source, parts = self._cells[index].source, self._parts[index]
+        origin = self._copy.origins[index]
         in_place = origin == exercise.cell_id
         if scheme.problem is None:
             usual = {name: name for name in scheme.variables}
-            own = [p for p in parts if p.defines & scheme.variables and p.code not in self._given]
+            own = [p for p in parts if (p.defines | p.changes) & scheme.variables]
+            own = [part for part in own if part.code not in self._given]
             meant = bool(own) and (own[0].kind == "definition" or any(map(is_check, parts)))
             offered, meant = bool(own), meant and "check_exercise" not in source
         else:
             usual = {PROGRAM: ascii(source), LANGUAGE: "'python'"}
             offered = meant = problem_of(source) == scheme.problem
-        others = {
-            name for found in self._copy.lesson.schemes.values() for name in found[0][1].variables
-        }
+        schemes = self._copy.lesson.schemes.values()
+        others = {name for found in schemes for name in found[0][1].variables}
         passed = []
         for part in parts:
             for found in scheme.answers_in(part, loosely=in_place):
                 self._checks.add(part)
                 if not (others - scheme.variables).intersection(found.values()):
-                    passed.append(usual | found)
+                    passed.append((usual | found, part))
+        if (offered or passed) and self._is_anothers(exercise, index):
+            return
         if (offered or in_place) and not (scheme.problem and passed and not offered):
+            checks = [part for values, part in passed if values == usual]
+            first = next((p for p in parts if p in checks or p.code in scheme.shown), None)
             # An edited example of the lesson is not meant as an answer.
-            sure = in_place or (meant and origin is None) or usual in passed
-            yield _Answer(exercise, index, scheme, usual, sure)
-            passed = [values for values in passed if values != usual]
-        for values in passed:
-            yield _Answer(exercise, index, scheme, values, in_place or origin is None)
+            sure = in_place or (meant and origin is None) or bool(checks)
+            yield _Answer(exercise, index, scheme, usual, sure, first)
+            passed = [(values, part) for values, part in passed if values != usual]
+        for values, part in passed:
+            yield _Answer(exercise, index, scheme, values, in_place or origin is None, part)
 
     def _suppliers(self, index: int) -> Iterator[int]:
         """For each name that a cell needs: the nearest cell above that has it, or else below.
@@ -168,7 +186,7 @@ class _Marker:
             or not (part in self._checks or (part.code in self._given and is_check(part)))
         ]
 
-    def _run(self, index: int) -> None:
+    def _run(self, index: int, before: Callable[[Statement], None] = lambda part: None) -> None:
         """Run a cell and what it needs, by statements, so that a fault costs only its own."""
         self._ran.add(index)
         for supplier in self._suppliers(index):
@@ -176,7 +194,11 @@ class _Marker:
                 self._run(supplier)
             if supplier in self._troubles:
                 self._troubles.setdefault(index, self._troubles[supplier])
-        for part in self._to_run(index):
+        wanted = self._to_run(index)
+        for part in self._parts[index]:
+            before(part)
+            if part not in wanted:
+                continue
             self._import(part.needs)
             if part.kind == "import" and part.defines and index not in self._written:
                 self._imports |= dict.fromkeys(part.defines, (index, part))
@@ -208,11 +230,13 @@ class _Marker:
                 self._defined[name] = index, part.code, trouble
 
     def _check(self, answer: _Answer) -> Finding:
-        """The mark for the answer as it stands after its cell, with the cell's own error."""
+        """The mark for the answer as it now stands, with the cell's own error."""
         scheme, troubles = answer.scheme, []
         for name in sorted(name for name, value in answer.values.items() if value == name):
-            where, _, trouble = self._defined.get(name, (None, "", None))
-            if where not in self._written:
+            where, code, trouble = self._defined.get(name, (len(self._cells), "", None))
+            # Data from the lesson may be changed in place. Its functions are nobody's answer.
+            is_data = where < answer.place and statements(code)[0].kind == "other"
+            if not (where in self._written or is_data):
                 trouble = f"The check needs `{name}`, which the cell does not define."
             troubles += [trouble] if trouble else []
         shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
@@ -236,17 +260,29 @@ class _Marker:
             facts = "No cell of the notebook answers this exercise."
         return Finding(False, facts, attempted=False)
 
+    def _goes_on(self, answer: _Answer) -> bool:
+        """Whether the student defines more below the check, which may be a second try."""
+        below = dropwhile(lambda part: part is not answer.check, self._parts[answer.place])
+        return any(p.defines | p.changes and p.code not in self._given for p in below)
+
     def _findings(self, answers: list[_Answer]) -> dict[Exercise, list[Finding]]:
         found: dict[Exercise, list[Finding]] = {x: [] for x in self._copy.lesson.exercises}
-        for index in self._plan(max((answer.place for answer in answers), default=-1)):
-            # Run again if it ran early for another cell: its names may have changed since.
-            self._run(index)
+
+        def attempt(index: int, part: Statement | None) -> None:
+            """Check the answers that are due before this statement, or after the cell."""
             for answer in answers:
                 tried = found[answer.exercise]
-                if answer.place == index and not any(mark.ok for mark in tried):
+                is_due = answer.check is part or (part is None and self._goes_on(answer))
+                if answer.place == index and is_due and not any(mark.ok for mark in tried):
                     mark = self._check(answer)
                     alone = answer.exercise.cell_id in self._copy.base.keys() - self._copy.origins
-                    tried += [mark] * (answer.sure or alone or mark.ok)
+                    if answer.sure or alone or mark.ok:
+                        tried.insert(len(tried) if answer.check is part else 0, mark)
+
+        for index in self._plan(max((answer.place for answer in answers), default=-1)):
+            # Run again if it ran early for another cell: its names may have changed since.
+            self._run(index, partial(attempt, index))
+            attempt(index, None)
         return found
 
     def _remarks(self, flagged: set[Exercise]) -> Iterator[str]:
@@ -257,13 +293,9 @@ class _Marker:
         for exercise in lesson.exercises:
             if exercise in flagged:
                 yield f"{exercise.title}: its saved output shows a pass, but marking finds none."
-            known = {
-                digest(c) for cells in lesson.versions for c in cells if c.id == exercise.cell_id
-            }
-            if copy.form.solutions != "fill" and copy.base.get(exercise.cell_id) not in {
-                None,
-                *known,
-            }:
+            given = (c for cells in lesson.versions for c in cells if c.id == exercise.cell_id)
+            known = {None, *map(digest, given)}
+            if copy.form.solutions != "fill" and copy.base.get(exercise.cell_id) not in known:
                 yield f"{exercise.title} has changed since this copy. Today's checks count."
 
     def mark(self, cancelled: threading.Event) -> Marked:

@@ -40,7 +40,8 @@ def _submission(cell: Any, scope: set[str], folder: Path) -> Statement:
 class Scheme(NamedTuple):
     """`imports` run before any code of a student's, and `steps` for each answer.
 
-    `shown` holds the checks that a student sees, and `variables` the names of the answer.
+    `shown` holds the checks that a student sees, with the lines that use the answer for them.
+    `variables` holds the names of the answer.
     """
 
     imports: tuple[str, ...]
@@ -139,14 +140,18 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
         parts += [part for part in blank.private if part.kind == "import"] + _answers(blank.names)
         tried = blank.given + [run for part in blank.given for run in run_of_test(part)]
         tests = [part for part in tried if is_check(part) or part not in blank.given]
-        using = list(_using(blank.names, blank.given))
+        has_checks = tests or belonging(cells, index, "hidden")
+        # A last expression only shows something.
+        shows = blank.given[-1:] if blank.given and blank.given[-1].kind == "expression" else []
+        using = [p for p in _using(blank.names, blank.given) if has_checks and p not in shows]
+        tests = [part for part in tried if part in tests + using]
         parts += tried + [part for part in blank.private if part.kind != "import"]
     else:
         parts += [
             *statements("from hanoilib import submit as _submit"),
             *_answers((PROGRAM, LANGUAGE)),
         ]
-        tests = using = []
+        tests = []
     checks = {place for place in range(first, len(parts)) if parts[place] in tests}
     shown = tuple(part.code for part in tests)
     for more in [cells[index]] * (problem is not None) + belonging(cells, index, "hidden"):
@@ -157,10 +162,13 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
             parts += statements(more.source)
             parts += [run for part in parts[start:] for run in run_of_test(part)]
         checks |= set(range(start, len(parts)))
-    checks |= {place for place in range(first, max(checks, default=0)) if parts[place] in using}
     chosen = [parts[place] for place in sorted(_needed(parts, checks))]
     starred = [part for part in parts if part.kind == "import" and not part.defines]
-    steps = [Step(p.text, p.kind, p.defines, _is_patient(p)) for p in chosen if p.kind != "import"]
+    steps = [
+        Step(p.text, p.kind, frozenset() if run_of_test(p) else p.defines, _is_patient(p))
+        for p in chosen
+        if p.kind != "import"
+    ]
     return Scheme(
         tuple(part.code for part in starred + chosen if part.kind == "import"),
         tuple(steps),

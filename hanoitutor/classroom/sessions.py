@@ -122,20 +122,22 @@ def _raised(step: Step, error: BaseException) -> Finding:
     inputs = [x for x in dict.fromkeys(re.findall(r"(?<![\w.])\w+", line)) if x in values]
     inputs = [x for x in inputs if not (callable(values[x]) or inspect.ismodule(values[x]))]
     where = ", ".join(f"{name} = {shown(values[name])}" for name in inputs[:4])
-    facts = f"The check `{shorten(line, 100)}` fails{f', with {where}' * bool(where)}."
+    facts = f"The check `{shorten(line, 100)}` fails."
+    said = [f"There, {where}."] * bool(where)
     # An assert in the answer is an error like any other. One in unittest or numpy is the check's.
     theirs = any("ipython-input" in inner.f_code.co_filename for inner, _ in frames)
     if theirs or not isinstance(error, AssertionError):
-        return Finding(False, f"{facts} {_failure(error)}", Cause("raised", ""))
+        return Finding(False, facts, Cause("raised", " ".join([*said, str(_failure(error))])))
     if (left := f"_left of {file}:{number}") in values:
-        facts += f" Its left side is {shown(values[left])}."
-    return Finding(False, " ".join(f"{facts} {error}".split()), Cause("assertion", ""))
+        said.append(f"Its left side is {shown(values[left])}.")
+    return Finding(False, facts, Cause("assertion", " ".join([*said, *str(error).split()])))
 
 
 def _findings(
-    steps: Sequence[Step], answer: dict[str, Any], shared: dict[str, Any]
+    steps: Sequence[Step], answer: dict[str, Any], theirs: dict[str, Any], shared: set[str]
 ) -> Iterator[Finding]:
-    names, reported = dict(_imported), list[Finding]()
+    """What each step finds. The `shared` names have one value here and in `theirs`."""
+    names, reported, lent = dict(_imported), list[Finding](), set[str]()
     for step in steps:
         if step.kind == "answer":
             names |= {name: answer[name] for name in step.names}
@@ -143,10 +145,17 @@ def _findings(
         try:
             with Report.collecting(reported):
                 _do(step, names)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:  # Such as SystemExit, or a failure of pytest's.
             reported.append(_raised(step, error))
         # The answer makes its objects from the student's run of a class that the lesson gave.
-        names |= {name: shared[name] for name in step.names if isinstance(shared.get(name), type)}
+        # Data goes the other way, so that it is fresh, and the check sees what the answer does.
+        for name in step.names & shared & names.keys():
+            if isinstance(theirs.get(name), type):
+                names[name] = theirs[name]
+            elif not callable(names[name]):
+                theirs[name] = names[name]
+                lent.add(name)
+        names |= {name: theirs[name] for name in lent & theirs.keys()}
         yield from reported
         reported.clear()
 
@@ -159,9 +168,12 @@ def _check(beside: str, steps: Sequence[Step], answer: dict[str, str], shared: s
         values = {name: shell.ev(code) for name, code in answer.items()}
     except Exception as error:
         raise _failure(error) from None
-    for found in _findings(steps, values, {name: shell.user_ns.get(name) for name in shared}):
+    shared = shared & shell.user_ns.keys() - answer.keys()
+    before = {name: shell.user_ns[name] for name in shared}
+    for found in _findings(steps, values, shell.user_ns, shared):
         if not found.ok:
             break
+    shell.user_ns.update(before)
     verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
     facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
     cause = found.cause and found.cause._replace(text=shorten(found.advice, 1000), evidence=())

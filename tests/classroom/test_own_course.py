@@ -57,7 +57,8 @@ def test_a_file_that_only_a_hidden_cell_names_stays_out_of_a_shared_folder(secre
     cells = [*quiz(), code("data = 'data'"), code(f"lambda: {secret}", "hidden")]
     source = write_course(tmp_path / "source", cells)
     (source / "data/b").mkdir(parents=True)
-    for name in "a.txt", "b/x.txt":
+    (source / "data/.ipynb_checkpoints").mkdir()
+    for name in "a.txt", "b/x.txt", ".ipynb_checkpoints/x-checkpoint.txt":
         (source / "data" / name).write_text(name)
     assert hanoilib("export", tmp_path / "out", "--course", source) == 0
     assert list(contents(tmp_path / "out/data").values()) == [b"a.txt"]
@@ -142,6 +143,24 @@ def test_export_refuses_a_faulty_exercise_by_name(index, source, words, tmp_path
         hanoilib("export", tmp_path / "out", "--course", write_course(tmp_path / "c", cells)) == 2
     )
     assert words in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("index", "tag"), [(5, "Solutions"), (6, "hide"), (6, "hidden-test")])
+def test_a_mistyped_tag_lets_no_secret_out(index, tag, tmp_path, capsys):
+    cells = quiz()
+    cells[index].metadata.tags = [tag]
+    source = write_course(tmp_path / "source", cells)
+    assert hanoilib("export", tmp_path / "out", "--course", source) == 2
+    said = capsys.readouterr()
+    assert f"tagged {tag.lower()} would be handed out" in said.err
+    assert ("Sum: it has no solution cell" in said.out) == (index == 5)
+
+
+def test_a_missing_compiler_is_no_verdict(home, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    notebook = answered(home, None, None, "%%judge samples c\nint main() { return 0; }")
+    row = marks(home, notebook, tmp_path, capsys)[2]
+    assert (row["exercise"], row["status"]) == ("Quiz 1: Double", "error")
 
 
 def test_update_brings_a_correction_and_keeps_the_answer(tmp_path, capsys):

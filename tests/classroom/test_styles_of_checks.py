@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from kernels import tagged
-from learners import save
+from learners import save, stripped
 from nbformat.v4 import new_markdown_cell, new_notebook
 from quizzes import code
 
@@ -79,6 +79,36 @@ STYLES = {
         right=LOOP.format("i**2"),
         wrong=LOOP.format("i"),
     ),
+    "pytest.raises": style(
+        "import pytest\nassert f(1) == 2\nwith pytest.raises(ValueError):\n    f(-1)",
+        solution=GUARD,
+        right=GUARD,
+    ),
+    "a count of calls": style(
+        "first, second = f(), f()\nassert second == 2",
+        solution="import itertools\nf = itertools.count(1).__next__",
+        right="seen = []\ndef f():\n    seen.append(0)\n    return len(seen)",
+        wrong="def f():\n    return 1",
+    ),
+    "a change to the lesson's data": style(
+        "f(3)\nassert squares == [9]",
+        solution="def f(n):\n    squares.append(n * n)",
+        right="def f(n):\n    global squares\n    squares = [*squares, n * n]",
+    ),
+    "a swap": style(
+        "assert (a, b) == (2, 1)",
+        blank="a, b = 1, 2",
+        solution="a, b = b, a",
+        right="a, b = 1, 2\nb, a = a, b",
+        wrong="a, b = 1, 2\na = b\nb = a",
+    ),
+    "data that a function fills": style(
+        "assert squares == [4]",
+        blank="# Your code.",
+        solution="squares.append(4)",
+        right="from heapq import heappush\nheappush(squares, 4)",
+        wrong="squares + [4]",
+    ),
     "NotImplementedError": style("assert f(3) == 6", blank="raise NotImplementedError()"),
     "a name only in the statement": style("", "assert f(3) == 6", blank="# Your code."),
     "no solution": style("def check(g):\n    assert g(3) == 6\ncheck(f)", solution=""),
@@ -127,18 +157,60 @@ def test_a_solution_is_read_with_the_line_ends_of_windows(tmp_path):
             "for n in range(1, 9):\n    assert f(n) == 2 * n",
             WRONG,
             "assertion",
-            "`assert f(n) == 2 * n` fails, with n = 2. Its left side is 2.",
+            "`assert f(n) == 2 * n` fails.\nThere, n = 2. Its left side is 2.",
         ),
         (
             "def test_f():\n    k = 1\n    assert f(k) == 2\n    assert f(k) > 2 > k",
             WRONG,
             "assertion",
-            "`assert f(k) > 2 > k` fails, with k = 1.\n",
+            "`assert f(k) > 2 > k` fails.\nThere, k = 1.\n",
         ),
-        (CASE, WRONG, "assertion", "`self.assertEqual(f(3), 6)` fails. 2 != 6"),
+        (CASE, WRONG, "assertion", "`self.assertEqual(f(3), 6)` fails.\n2 != 6"),
         ("assert f(3) == 6", "def f(n):\n    assert n < 0", "raised", "It raises AssertionError"),
     ],
 )
 def test_a_failed_check_gives_its_line_and_values(checks, answer, cause, words, tmp_path):
-    found = mark(lesson_of(tmp_path, BLANK, checks, RIGHT, ""), answer)
-    assert words in f"{found.facts}\n" and found.cause.code == cause
+    found = mark(lesson_of(tmp_path, BLANK, checks, RIGHT, ""), f"{answer}\n{checks}")
+    assert words in f"{found.message}\n" and found.cause.code == cause
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("f = 6\nassert f == 6\nf = 1 + 2\nassert f == 3", "passed"),
+        ("f = 5\nassert f == 6\nf = 6", "passed"),
+        ("f = 5\nassert f == 6\nf = 4", "failed"),
+    ],
+)
+def test_an_answer_counts_as_it_stands_at_the_check_or_as_a_later_try(source, status, tmp_path):
+    found = mark(lesson_of(tmp_path, "f = ...", "assert f == 6", "f = 6", ""), source)
+    assert found.status == status and (found.ok or "left side is 5" in found.message)
+
+
+def test_a_change_in_a_new_cell_is_an_answer(tmp_path):
+    lesson = lesson_of(tmp_path, "", "assert squares == [4]", "squares.append(4)", "")
+    notebook = fresh_copy(lesson, Form("drop"))
+    notebook.cells.insert(2, code("squares.insert(0, 4)"))
+    assert mark_copy(Copy(lesson.path, notebook, lesson), threading.Event()).passed(lesson.required)
+
+
+@pytest.mark.parametrize("editor", [lambda notebook: notebook, stripped], ids=["ids", "no ids"])
+@pytest.mark.parametrize(
+    ("letters", "statuses"),
+    [("abc", "failed failed failed"), ("c", "failed blank blank"), ("bba", "passed failed passed")],
+)
+def test_exercises_that_share_a_name_do_not_share_an_answer(letters, statuses, editor, tmp_path):
+    cells = []
+    for number, key in enumerate("bca"):
+        cells += [
+            new_markdown_cell(f"## This is question {number}"),
+            code("answer = '?'\nassert answer in 'abc'", "exercise"),
+            code(f"answer = '{key}'", "solution"),
+            code(f"assert answer == '{key}'", "hidden"),
+        ]
+    (lesson,) = Course.at(save(new_notebook(cells=cells), tmp_path / "quiz.ipynb")).lessons
+    notebook = fresh_copy(lesson, Form("drop"))
+    for cell, letter in zip(tagged(notebook, "exercise"), letters, strict=False):
+        cell.source = cell.source.replace("?", letter)
+    marks = mark_copy(Copy(lesson.path, editor(notebook), lesson), threading.Event()).marks
+    assert [found.status for found in marks.values()] == statuses.split()

@@ -101,7 +101,7 @@ def test_marking_counts_processor_time_too(monkeypatch, tmp_path):
     monkeypatch.setattr(supervisor, "clock", slowed(13))
     monkeypatch.setattr(sessions, "STATEMENT_SECONDS", 1)
     work = "import time; end = time.process_time() + {}\nwhile time.process_time() < end: pass"
-    with sessions.Session(tmp_path, threading.Event()) as session:
+    with sessions.Session(tmp_path, {}, [], threading.Event()) as session:
         session.run(work.format(0.5), patiently=False)
         with pytest.raises(sessions.Halted, match="after 1 second"):
             session.run(work.format(2), patiently=False)
