@@ -80,6 +80,7 @@ class _Marker:
         self._parts = [statements(c.source) if c.cell_type == "code" else () for c in self._cells]
         code = [index for index, cell in enumerate(copy.notebook.cells) if cell.cell_type == "code"]
         self._written = [index for index in code if copy.written[index]]
+        self._asked = {name for (_, s), *_ in copy.lesson.schemes.values() for name in s.variables}
         self._ran: set[int] = set()
         # For each name: the cell and the code that last tried to define it, and what went wrong.
         self._defined: dict[str, tuple[int, str, str | None]] = {}
@@ -128,13 +129,11 @@ class _Marker:
         else:
             usual = {PROGRAM: ascii(source), LANGUAGE: "'python'"}
             offered = meant = problem_of(source) == scheme.problem
-        schemes = self._copy.lesson.schemes.values()
-        others = {name for found in schemes for name in found[0][1].variables}
         passed = []
         for part in parts:
             for found in scheme.answers_in(part, loosely=in_place):
                 self._checks.add(part)
-                if not (others - scheme.variables).intersection(found.values()):
+                if not (self._asked - scheme.variables).intersection(found.values()):
                     passed.append((usual | found, part))
         if (offered or passed) and self._is_anothers(exercise, index):
             return
@@ -246,7 +245,7 @@ class _Marker:
             else:
                 given = [code for code in answer.values.values() if not code.startswith(("'", '"'))]
                 self._import(re.findall(r"\w+", " ".join(given)))
-                mark = self._session.check(scheme.steps, answer.values, shared)
+                mark = self._session.check(scheme.steps, answer.values, shared | self._asked)
         except Failed as error:
             mark = Finding(False, f"The check of this answer did not finish. {error}", judged=False)
         said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(answer.place, "")])

@@ -104,7 +104,7 @@ def _do(step: Step, names: dict[str, Any]) -> None:
     linecache.cache[file] = 0, None, step.code.splitlines(keepends=True), file
     for node in ast.walk(tree):
         match node:
-            case ast.Assert(ast.Compare(left, [_]) as claim):
+            case ast.Assert(ast.Compare(left, [_]) as claim) if not isinstance(left, ast.Name):
                 name = f"_left of {file}:{node.lineno}"
                 claim.left = ast.NamedExpr(ast.Name(name, ast.Store()), left)
     exec(compile(ast.fix_missing_locations(tree), file, "exec"), names)
@@ -147,7 +147,7 @@ def _findings(
                 _do(step, names)
         except BaseException as error:  # Such as SystemExit, or a failure of pytest's.
             reported.append(_raised(step, error))
-        # The answer makes its objects from the student's run of a class that the lesson gave.
+        # The answer makes its objects from the student's own run of a class.
         # Data goes the other way, so that it is fresh, and the check sees what the answer does.
         for name in step.names & shared & names.keys():
             if isinstance(theirs.get(name), type):
@@ -223,7 +223,7 @@ class Session(ExitStack):
     def check(self, steps: Sequence[Step], answer: dict[str, str], shared: set[str]) -> Finding:
         """What the steps find, given the value of an expression for each name of the answer.
 
-        The `shared` names have the lesson's own definitions here. A verdict is in `state`.
+        The `shared` names are the lesson's own, or earlier answers. A verdict is in `state`.
         """
         seconds = CHECK_SECONDS if any(step.patient for step in steps) else STATEMENT_SECONDS
         found: Finding = self._call(seconds, _check, steps, answer, shared)

@@ -184,7 +184,7 @@ def test_a_failed_check_gives_its_line_and_values(checks, answer, cause, words, 
 )
 def test_an_answer_counts_as_it_stands_at_the_check_or_as_a_later_try(source, status, tmp_path):
     found = mark(lesson_of(tmp_path, "f = ...", "assert f == 6", "f = 6", ""), source)
-    assert found.status == status and (found.ok or "left side is 5" in found.message)
+    assert found.status == status and (found.ok or "f = 5" in found.message)
 
 
 def test_a_change_in_a_new_cell_is_an_answer(tmp_path):
@@ -214,3 +214,15 @@ def test_exercises_that_share_a_name_do_not_share_an_answer(letters, statuses, e
         cell.source = cell.source.replace("?", letter)
     marks = mark_copy(Copy(lesson.path, editor(notebook), lesson), threading.Event()).marks
     assert [found.status for found in marks.values()] == statuses.split()
+
+
+def test_an_answer_may_build_on_the_students_own_class(tmp_path):
+    answers = "class Pet:\n    legs = 4", "class Dog(Pet):\n    pass"
+    cells = [
+        code("class Pet: ...\nassert Pet.legs == 4", "exercise"),
+        code(answers[0], "solution"),
+        code("class Dog: ...\nassert isinstance(Dog(), Pet)", "exercise"),
+        code(answers[1], "solution"),
+    ]
+    (lesson,) = Course.at(save(new_notebook(cells=cells), tmp_path / "quiz.ipynb")).lessons
+    assert list(faults_in(lesson)) == []
