@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from helpers import require
 from hypothesis import settings
@@ -7,12 +5,6 @@ from jupyter_lab import CHROMIUM, running_lab
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-@pytest.fixture(autouse=True)
-def usual_recursion_limit():
-    """A lesson's cell may raise it. An endless recursion in a later test would then crash."""
-    sys.setrecursionlimit(1000)
 
 
 @pytest.fixture(scope="module")

@@ -319,7 +319,9 @@ def run_call(
     worker.tell("running", worker.Running(run.title))
     sys.stdout, SCREEN.listener = SCREEN, tracer.write
     try:
-        sys.settrace(tracer.on_call)
+        # Held by name: Python 3.11 can free a hook that has raised while it is about to call it.
+        hook = tracer.on_call
+        sys.settrace(hook)
         try:
             run.value = fn(*args)
             if isinstance(run.value, Iterator):

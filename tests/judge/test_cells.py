@@ -61,7 +61,7 @@ def cells(tmp_path_factory):
         "-f",
         "{connection_file}",
     ]
-    NotebookClient(notebook, km=manager, timeout=180).execute(
+    NotebookClient(notebook, km=manager, timeout=180, coalesce_streams=True).execute(
         cwd=str(tmp_path_factory.mktemp("kernel")),
         env=os.environ | {"FORCE_COLOR": "1"},
         cleanup_kc=True,

@@ -16,7 +16,13 @@ from hanoitutor.checks.comparing import check_function
 def outcome(source, call):
     """The result of a call as text, or the name of its error, and how many calls it took."""
     namespace, calls, earlier = cell(source), [], sys.getprofile()
-    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame))
+
+    # Held by name: Python 3.11 can free a hook that has raised while it is about to call it.
+    def count(frame, event, _):
+        if event == "call":
+            calls.append(frame)
+
+    sys.setprofile(count)
     try:
         value = eval(call, namespace)
         text = repr(list(value) if isinstance(value, Iterator) else value)
