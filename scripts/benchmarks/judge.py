@@ -12,6 +12,7 @@ from typing import NamedTuple
 from helpers import HANOI
 
 from benchmarks.measuring import report
+from hanoitutor.classroom.files import problem_of, tagged
 from hanoitutor.course.catalogue import COURSE
 from hanoitutor.course.problems import find_problem
 from hanoitutor.judge.sources import heading_of
@@ -39,13 +40,14 @@ def entry(cell: str) -> Entry:
 
 
 def from_the_lessons() -> tuple[list[Entry], list[Entry]]:
-    """Each judge lesson's worked solution, and its first `%%judge` cell, the tempting attempt."""
+    """Each judge lesson's worked solution, and the tempting attempts that it shows."""
     worked, tempting = [], []
     for lesson in COURSE.lessons[9:14]:
         cells = lesson.notebook.cells
         (folded,) = [c.source for c in cells if "worked" in c.metadata.get("tags", ())]
         worked.append(entry(folded.split("```")[1].partition("\n")[2]))
-        tempting.append(entry(next(c.source for c in cells if c.source.startswith("%%judge"))))
+        shown = (cell.source for cell in cells if not tagged(cell, "exercise"))
+        tempting += [entry(text) for text in shown if (problem_of(text) or "").isdecimal()]
     return worked, tempting
 
 

@@ -70,7 +70,8 @@ def mark(folder: Path, size: int) -> tuple[float, float, float]:
 def run_whole(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     with suppress(RuntimeError):  # A kernel that died.
-        NotebookClient(notebook, allow_errors=True, timeout=10, interrupt_on_timeout=True).execute()
+        client = NotebookClient(notebook, allow_errors=True, timeout=10, interrupt_on_timeout=True)
+        client.execute(stderr=subprocess.DEVNULL)
 
 
 def run(size: int = 120) -> None:
