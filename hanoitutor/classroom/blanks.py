@@ -85,7 +85,9 @@ class Blank:
         # A student cannot be asked for a name that the exercise does not mention.
         above = takewhile(lambda cell: not tagged(cell, "exercise"), cells[:index][::-1])
         texts = [c.source for c in above if c.cell_type == "markdown" and not tagged(c, "solution")]
-        mentioned = set(re.findall(r"\w+", " ".join([self._source, *texts])))
+        said = " ".join([self._source, *texts])
+        # Korean joins its endings to a name.
+        mentioned = {*re.findall(r"\w+", said), *re.findall(r"\w+", said, re.ASCII)}
         code = (statements(c.source) for c in cells[: index + 1] if c.cell_type == "code")
         imports = [part for parts in (*code, own) for part in parts if part.kind == "import"]
         modules = {name for part in imports for name in part.defines}

@@ -118,7 +118,7 @@ STYLES = {
 def lesson_of(folder, blank, checks, solution, hidden, ending="\n"):
     cells = [
         code("squares = []"),
-        new_markdown_cell("## Twice\n\nWrite `f`."),
+        new_markdown_cell("## Twice\n\n함수 f를 쓰세요."),
         code(f"{blank}\n{checks}", "exercise"),
         *[new_markdown_cell(f"```\n{solution}\n```", metadata={"tags": ["solution"]})]
         * bool(solution),
