@@ -237,7 +237,9 @@ def mark(
     lessons = [x for x in course.lessons if x in chosen or any(x in s.marked for s in students)]
     if not any(student.marked for student in students):
         first = next(student.notes[-1] for student in students if student.notes)
-        advice = "For a course of your own, name it with --course."
+        advice = "Is --course the one that was handed out?"
+        if course.is_published:
+            advice = "For a course of your own, name it with --course."
         raise ValueError(f"No lesson of this course was found. {as_plain_text(first)} {advice}")
     if unset := " ".join(lesson.label for lesson in lessons if chosen and lesson not in chosen):
         notes.append(f"These lessons were handed in, but are not in --lessons: {unset}.")

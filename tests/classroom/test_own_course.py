@@ -196,7 +196,7 @@ def test_a_colab_copy_gets_a_set_up_cell(home, tmp_path):
 def test_another_courses_notebook_is_not_taken_for_the_quiz(home, tmp_path, capsys):
     assert hanoilib("export", tmp_path, "--lessons", "B6") == 0
     assert hanoilib("mark", tmp_path / "beyond_hanoi", "--course", home / "source") == 2
-    assert "not a lesson of this course" in capsys.readouterr().err
+    assert "not a lesson of this course. Is --course the one" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("label", ["00", "04", "B6"])
