@@ -55,7 +55,7 @@ def belonging(cells: Sequence[Any], index: int, tag: str) -> list[Any]:
 
 
 def _touched(part: Statement) -> frozenset[str]:
-    return part.defines | part.changes if part.kind != "import" else frozenset()
+    return part.touches if part.kind != "import" else frozenset()
 
 
 def _sets_anew(part: Statement) -> frozenset[str]:

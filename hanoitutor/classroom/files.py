@@ -70,8 +70,12 @@ def write_whole(path: Path, data: bytes) -> None:
             part.unlink()
 
 
+def tags_of(cell: Any) -> set[str]:
+    return {str(tag).lower() for tag in cell.metadata.get("tags") or ()}
+
+
 def tagged(cell: Any, tag: str) -> bool:
-    return any(str(own).lower() == tag for own in cell.metadata.get("tags") or ())
+    return tag in tags_of(cell)
 
 
 def problem_of(source: str) -> str | None:

@@ -6,7 +6,14 @@ from contextlib import ExitStack, suppress
 from difflib import get_close_matches
 from pathlib import Path
 
-from hanoitutor.classroom.files import as_bytes, named_files, read_notebook, tagged, write_whole
+from hanoitutor.classroom.files import (
+    as_bytes,
+    named_files,
+    read_notebook,
+    tagged,
+    tags_of,
+    write_whole,
+)
 from hanoitutor.classroom.forms import Form, fresh_copy, in_form
 from hanoitutor.classroom.lessons import Course, Lesson
 from hanoitutor.classroom.marking import mark_copy
@@ -86,7 +93,7 @@ def faults_in(lesson: Lesson) -> Iterator[str]:
     for cell in cells[: next((k for k, c in enumerate(cells) if tagged(c, "exercise")), None)]:
         if cell.cell_type == "code" and tagged(cell, "hidden"):
             yield f"{lesson.path}: a cell tagged hidden has no cell tagged exercise above it."
-    tags = {str(tag).lower() for cell in cells for tag in cell.metadata.get("tags") or ()}
+    tags = {tag for cell in cells for tag in tags_of(cell)}
     for tag in sorted(tags - set(_HELD)):
         for meant in get_close_matches(tag, _HELD, cutoff=0.7):
             yield f"{lesson.path}: a cell tagged {tag} would be handed out. Do you mean {meant}?"

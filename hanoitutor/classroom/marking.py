@@ -69,6 +69,15 @@ def _given_code(lesson: Lesson) -> frozenset[str]:
     return frozenset(part.code for cell in cells for part in statements(cell.source))
 
 
+@cache
+def _rivals(lesson: Lesson) -> dict[Exercise, list[Exercise]]:
+    """For each exercise, all that ask for one of its names or for its problem, itself included."""
+    asked: dict[Exercise, frozenset[str]] = {}
+    for exercise, ((_, today), *_) in lesson.schemes.items():
+        asked[exercise] = today.variables if today.problem is None else frozenset([today.problem])
+    return {x: [other for other in asked if asked[other] & asked[x]] for x in asked}
+
+
 class _Marker:
     """Marks one copy. Cells go by index, and the lesson's own follow the student's, as spares."""
 
@@ -104,10 +113,7 @@ class _Marker:
     def _is_anothers(self, exercise: Exercise, index: int) -> bool:
         """Whether a cell stands under another exercise, whose answer has the same name."""
         lesson = self._copy.lesson
-        asked = {
-            x: {s[0][1].problem} - {None} or s[0][1].variables for x, s in lesson.schemes.items()
-        }
-        rivals = [other for other in asked if asked[other] & asked[exercise]]
+        rivals = _rivals(lesson)[exercise]
         if len(rivals) == 1:
             return False
         places = {cell.id: place for place, cell in enumerate(lesson.notebook.cells)}
@@ -122,7 +128,7 @@ class _Marker:
         in_place = origin == exercise.cell_id
         if scheme.problem is None:
             usual = {name: name for name in scheme.variables}
-            own = [p for p in parts if (p.defines | p.changes) & scheme.variables]
+            own = [p for p in parts if p.touches & scheme.variables]
             own = [part for part in own if part.code not in self._given]
             meant = bool(own) and (own[0].kind == "definition" or any(map(is_check, parts)))
             offered, meant = bool(own), meant and "check_exercise" not in source
@@ -223,7 +229,7 @@ class _Marker:
         for name in part.defines:
             self._defined[name] = index, part.code, trouble
             self._imports.pop(name, None)
-        # To fill a list that the lesson made is to answer with it.
+        # Once a student fills a list that the lesson made, no check may swap it for a fresh one.
         for name in part.changes & self._defined.keys():
             if self._defined[name][0] not in self._written:
                 self._defined[name] = index, part.code, trouble
@@ -262,26 +268,27 @@ class _Marker:
     def _goes_on(self, answer: _Answer) -> bool:
         """Whether the student defines more below the check, which may be a second try."""
         below = dropwhile(lambda part: part is not answer.check, self._parts[answer.place])
-        return any(p.defines | p.changes and p.code not in self._given for p in below)
+        return any(p.touches and p.code not in self._given for p in below)
 
     def _findings(self, answers: list[_Answer]) -> dict[Exercise, list[Finding]]:
         found: dict[Exercise, list[Finding]] = {x: [] for x in self._copy.lesson.exercises}
 
-        def attempt(index: int, part: Statement | None) -> None:
+        def attempt(here: list[_Answer], part: Statement | None) -> None:
             """Check the answers that are due before this statement, or after the cell."""
-            for answer in answers:
+            for answer in here:
                 tried = found[answer.exercise]
                 is_due = answer.check is part or (part is None and self._goes_on(answer))
-                if answer.place == index and is_due and not any(mark.ok for mark in tried):
+                if is_due and not any(mark.ok for mark in tried):
                     mark = self._check(answer)
                     alone = answer.exercise.cell_id in self._copy.base.keys() - self._copy.origins
                     if answer.sure or alone or mark.ok:
                         tried.insert(len(tried) if answer.check is part else 0, mark)
 
         for index in self._plan(max((answer.place for answer in answers), default=-1)):
+            here = [answer for answer in answers if answer.place == index]
             # Run again if it ran early for another cell: its names may have changed since.
-            self._run(index, partial(attempt, index))
-            attempt(index, None)
+            self._run(index, partial(attempt, here))
+            attempt(here, None)
         return found
 
     def _remarks(self, flagged: set[Exercise]) -> Iterator[str]:

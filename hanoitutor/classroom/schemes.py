@@ -106,7 +106,7 @@ def _needed(parts: list[Statement], checks: set[int]) -> set[int]:
         for name in part.needs:
             # A function finds its names only when it is called.
             for above in reversed(range(len(parts) if part.kind == "definition" else place)):
-                if name in parts[above].defines | parts[above].changes and above not in chosen:
+                if name in parts[above].touches and above not in chosen:
                     chosen.add(above)
                     waiting.append(above)
                 if name in parts[above].defines:
@@ -120,6 +120,21 @@ def _using(names: frozenset[str], parts: Iterable[Statement]) -> Iterator[Statem
         if part.needs & names and "get_ipython" not in part.needs:
             names |= part.defines
             yield from [part] * (part.kind != "definition")
+
+
+def _runs(parts: list[Statement]) -> list[Statement]:
+    return [run for part in parts for run in run_of_test(part)]
+
+
+def _shown(blank: Blank, has_hidden: bool) -> list[Statement]:
+    """The checks in an exercise's cell, with the lines that use the answer for them."""
+    given, runs = blank.given, _runs(blank.given)
+    if not (has_hidden or runs or any(map(is_check, given))):
+        return []
+    # A last expression only shows something.
+    shows = given[-1:] if given and given[-1].kind == "expression" else []
+    using = [part for part in _using(blank.names, given) if part not in shows]
+    return [part for part in given if is_check(part) or part in using] + runs
 
 
 def _above(cells: Sequence[Any], index: int) -> Iterator[Statement]:
@@ -136,16 +151,12 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
     """The scheme of the exercise at this index, in a lesson that lies in this folder."""
     parts, blank = list(_above(cells, index)), Blank(cells, index)
     first, problem = len(parts), problem_of(cells[index].source)
+    hidden = belonging(cells, index, "hidden")
     if problem is None:
         parts += [part for part in blank.private if part.kind == "import"] + _answers(blank.names)
-        tried = blank.given + [run for part in blank.given for run in run_of_test(part)]
-        tests = [part for part in tried if is_check(part) or part not in blank.given]
-        has_checks = tests or belonging(cells, index, "hidden")
-        # A last expression only shows something.
-        shows = blank.given[-1:] if blank.given and blank.given[-1].kind == "expression" else []
-        using = [p for p in _using(blank.names, blank.given) if has_checks and p not in shows]
-        tests = [part for part in tried if part in tests + using]
-        parts += tried + [part for part in blank.private if part.kind != "import"]
+        parts += blank.given + _runs(blank.given)
+        parts += [part for part in blank.private if part.kind != "import"]
+        tests = _shown(blank, has_hidden=bool(hidden))
     else:
         parts += [
             *statements("from hanoilib import submit as _submit"),
@@ -154,13 +165,13 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
         tests = []
     checks = {place for place in range(first, len(parts)) if parts[place] in tests}
     shown = tuple(part.code for part in tests)
-    for more in [cells[index]] * (problem is not None) + belonging(cells, index, "hidden"):
+    for more in [cells[index]] * (problem is not None) + hidden:
         start = len(parts)
         if problem_of(more.source) is not None:
             parts.append(_submission(more, {name for p in parts for name in p.defines}, folder))
         elif more.cell_type == "code":
             parts += statements(more.source)
-            parts += [run for part in parts[start:] for run in run_of_test(part)]
+            parts += _runs(parts[start:])
         checks |= set(range(start, len(parts)))
     chosen = [parts[place] for place in sorted(_needed(parts, checks))]
     starred = [part for part in parts if part.kind == "import" and not part.defines]

@@ -31,6 +31,10 @@ class Statement(NamedTuple):
     # The names whose values it may change in place, as in `cases.append(3)` or `cases[0] = 3`.
     changes: frozenset[str] = frozenset()
 
+    @property
+    def touches(self) -> frozenset[str]:
+        return self.defines | self.changes
+
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
     yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
