@@ -121,15 +121,23 @@ def _update(copy: Copy) -> Iterator[str]:
     yield from (f"  {sentence}" for sentence in told)
 
 
-def _bring_files(copy: Copy) -> Iterator[str]:
-    """Add the files that the lesson names and the copy lacks. A sentence on each that differed."""
+def _bring_files(copy: Copy, left: dict[Path, str]) -> Iterator[str]:
+    """Add the files that the lesson names and the copy lacks. A sentence on each that differed.
+
+    One that cannot be read or written goes into `left`, with the reason.
+    """
     for name, file in files_of(copy.lesson, copy.form).items():
-        if not (mine := copy.path.parent / name).exists():
-            mine.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(mine, file.read_bytes())
-            yield f"{name}: added."
-        elif not filecmp.cmp(mine, file, shallow=False):
-            yield f"{name}: yours differs from the course's, and stays. Remove it to get that one."
+        mine = copy.path.parent / name
+        try:
+            if not mine.exists():
+                mine.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(mine, file.read_bytes())
+                yield f"{name}: added."
+            elif not filecmp.cmp(mine, file, shallow=False):
+                advice = "Remove it to get that one."
+                yield f"{name}: yours differs from the course's, and stays. {advice}"
+        except OSError as error:
+            left[mine] = f"It cannot be brought up to date. {error.strerror}."
 
 
 def update(course: Course, folder: Path) -> int:
@@ -146,7 +154,7 @@ def update(course: Course, folder: Path) -> int:
             if is_behind(copy):
                 print(*_update(copy), sep="\n", flush=True)
                 updated += 1
-            on_files += _bring_files(copy)
+            on_files += _bring_files(copy, left)
         except OSError as error:
             left[copy.path] = f"It cannot be written. {error.strerror}."
     for path, reason in left.items():

@@ -74,6 +74,14 @@ def test_update_adds_a_missing_file_and_replaces_none(home, tmp_path, capsys):
     assert (tmp_path / "sizes.py").read_text() == "LARGEST = 2"
 
 
+def test_a_file_that_cannot_be_added_is_named_and_not_the_notebook(home, tmp_path, capsys):
+    save(answered(home), tmp_path / NAME)
+    (tmp_path / "samples").write_text("In the folder's way.")
+    assert hanoilib("update", tmp_path, "--course", home / "out") == 1
+    said = capsys.readouterr().out
+    assert "1.in: left as it is." in said and "sizes.py: added." in said and NAME not in said
+
+
 def test_the_filled_copy_runs_and_passes(home, tmp_path):
     assert hanoilib("export", tmp_path, "--course", home / "source", "--solutions", "fill") == 0
     notebook = read(tmp_path / NAME)
