@@ -49,21 +49,27 @@ class Problem(NamedTuple):
         return self._replace(limits=self.limits._replace(**chosen), native_limits=native)
 
 
-def from_examples(examples: Mapping[Any, Any]) -> Problem:
+def from_examples(examples: Mapping[Any, Any] | list[Any]) -> Problem:
     r"""The problem whose tests are these inputs, each with its output.
 
     >>> from_examples({"2 3": 5}).check("2 3\n", b"6\n").facts
     'Line 1 should be "5", but it is "6".'
     """
-    if not examples:
+    pairs = list(examples.items()) if isinstance(examples, Mapping) else examples
+    if not (pairs and all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs)):
         raise ValueError('There are no examples. Give each input with its output: {"2 3": "5"}.')
-    answers = {}
-    for given, wanted in examples.items():
+    answers, verbatim = dict[str, bytes](), dict[str, str]()
+    for given, wanted in pairs:
         if wanted is None or wanted is ...:
             raise ValueError(f"The input {brief(given)} has no answer. Give the output for it.")
-        answers[as_typed(given)] = as_typed(wanted).encode()
+        case, answer = as_typed(given), as_typed(wanted).encode()
+        if answers.setdefault(case, answer) != answer:
+            raise ValueError(f"The input {brief(given)} has two different answers.")
+        verbatim[case] = str(wanted)
 
     def check(case: str, output: bytes) -> Finding:
-        return compare(output, answers[case], AS_PRINTED)
+        # The indentation that a text loses may have been part of a drawing.
+        found = compare(output, verbatim[case], AS_PRINTED)
+        return found if found.ok else compare(output, answers[case], AS_PRINTED)
 
     return Problem("examples", "Examples", lambda: list(answers), check, answers.__getitem__)

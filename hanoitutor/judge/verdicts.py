@@ -86,9 +86,11 @@ def _try_the_tools(language: Language, folder: Path) -> None:
     )
 
 
-def _heading(case: Text, number: int, count: int) -> str:
+def _heading(problem: Problem, case: Text, number: int, count: int) -> str:
     """Which test this is, with as much of its input as can be read at a glance."""
-    test = f"Test {number} of {count}" + f" ({case})" * isinstance(case, Path)
+    test = f"Test {number} of {count}"
+    if isinstance(case, Path):  # A student who reads this has no use for the teacher's folders.
+        test += f" ({case.relative_to(Path(str(problem.name)).parent)})"
     start = start_of(case, _SHOWN_CHARACTERS + 1)
     lines = start[:_SHOWN_CHARACTERS].rstrip().split("\n")
     if len(start) > _SHOWN_CHARACTERS or len(lines) > _SHOWN_LINES:
@@ -120,7 +122,7 @@ def _test(
             if not done.ended_well:
                 _try_the_tools(language, folder)
             found = explain(found, problem, program, case, done)
-            facts = _tamed(f"{_heading(case, passed + 1, len(cases))}\n{found.facts}")
+            facts = _tamed(f"{_heading(problem, case, passed + 1, len(cases))}\n{found.facts}")
             if not is_large(case):
                 traced = (source, ()) if language is PYTHON else None
                 found = found._replace(input=start_of(case), case=traced)

@@ -184,6 +184,8 @@ def test_examples_as_people_type_them():
     ("problem", "options", "words"),
     [
         ({}, {}, "no examples"),
+        (["2 3", "5"], {}, "no examples"),
+        ([("1", "2"), (1, "3")], {}, "two different answers"),
         ({"1": None}, {}, "has no answer"),
         ({(1, 2): "3"}, {}, "is a text"),
         ("no/such/folder", {}, "no problem 'no/such/folder'"),
@@ -270,3 +272,19 @@ def test_work_that_is_done_again_leads_to_the_question_of_a_memo(step, asks):
     )
     found = submit({"": "1"}, source, seconds=0.5)
     assert (found.verdict, "memoization" in found.message) == ("TLE", asks)
+
+
+def test_examples_may_be_pairs():
+    pairs = [("2 3", 5), ("1", "1")]
+    assert [submit(pairs, program).verdict for program in (SUM, "print(5)")] == ["AC", "WA"]
+
+
+def test_a_drawing_whose_every_line_is_indented():
+    examples = {"": "\n  *\n ***\n"}
+    assert submit(examples, "print('  *')\nprint(' ***')").ok
+    assert not submit(examples, "print('*')\nprint('***')").ok
+
+
+def test_a_test_is_named_from_its_own_folder(written, tmp_path):
+    message = submit(written(PACKAGE), "print(0)").message
+    assert "1.in" in message and "내 문제" in message and str(tmp_path) not in message

@@ -37,7 +37,7 @@ PROBLEMS = (
 
 def find_problem(given: object) -> Problem:
     """One of the five by its number, or else the problem of these examples or this folder."""
-    if isinstance(given, Mapping):
+    if isinstance(given, Mapping | list):
         return from_examples(given)
     for problem in PROBLEMS:
         if given in (problem.name, str(problem.name)):
@@ -55,7 +55,7 @@ def find_problem(given: object) -> Problem:
 
 
 def submit(
-    problem: int | Mapping[str, str] | str | PathLike[str],
+    problem: int | Mapping[str, str] | list[tuple[str, str]] | str | PathLike[str],
     source: str,
     language: str = "python",
     *,
