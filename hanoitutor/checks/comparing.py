@@ -21,6 +21,10 @@ _CALLS_BEYOND = 2_000
 # A right function may meet these, on an example that nobody chose to be small.
 _STOPS_FOR_SIZE = ("work", "calls", "deep", "printed", "results")
 _TOO_LARGE = "If it would end, this example is too large for a check. Use a smaller one, or submit."
+_HOW_TO_WRITE = (
+    " Write several arguments as a tuple: {(12, 8): 4}. For one list, write pairs: "
+    "[([2, 1], [1, 2])]."
+)
 
 
 class Mismatch(NamedTuple):
@@ -111,10 +115,8 @@ def check_function(
         raise ValueError(f"gives must be {allowed}, not {brief(gives)}.")
     if inputs is None:
         reference: Reference = Examples(expected, ways, any_order)
-        if written_function(fn) and (facts := misfit(fn, reference.inputs[0])):
-            advice = "Write several arguments as a tuple: {(12, 8): 4}. For one list, write pairs: "
-            advice += "[([2, 1], [1, 2])]."
-            return Finding(False, f"{facts} {advice}")
+        if written_function(fn) and (facts := misfit(fn, reference.inputs[0], _HOW_TO_WRITE)):
+            return Finding(False, facts)
     elif callable(expected):
         reference = Reference(expected, cases_of(inputs), ways, any_order, contrast)
     else:

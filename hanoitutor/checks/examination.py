@@ -58,7 +58,8 @@ def _calls_another(trial: Trial) -> Cause | None:
         for call in top.children:
             own, other = top.code.co_name, call.code.co_name
             handed_on = calls_itself(call.code) and not calls_itself(top.code)
-            if handed_on and call_count(top.code, other) > 1:
+            is_inner = call.code in top.code.co_consts
+            if handed_on and not is_inner and call_count(top.code, other) > 1:
                 text = f"Line {call.from_line} calls {other}. Should it call {own}?"
                 return Cause("calls_another", text, False, line=call.from_line)
     return None

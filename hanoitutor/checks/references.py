@@ -11,7 +11,7 @@ from types import CodeType, FrameType
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from hanoilib.wording import in_full, plural
-from hanoitutor.checks.values import in_order, same
+from hanoitutor.checks.values import difference, in_order, same
 from hanoitutor.report import Evidence
 from hanoitutor.tracing.contents import shown
 from hanoitutor.tracing.copies import Original
@@ -127,13 +127,14 @@ class Reference:
             return f"{call} {words}."
         if way == "print":
             return f"{call} {_wrong_lines(got, right)}."
-        width = 100 if shown(got, 100) != shown(right, 100) else 400
-        got, right = shown(got, width), shown(right, width)
+        alike = shown(got, 100) == shown(right, 100) and difference(got, right)
+        where = f" Further in, it has {alike[0]} in place of {alike[1]}." if alike else ""
+        got, right = shown(got, 100), shown(right, 100)
         if way == "return":
-            return f"{call} returned {got}, but should return {right}."
+            return f"{call} returned {got}, but should return {right}.{where}"
         if way == "keep":
-            return f"{call} must leave its arguments as it found them, but left {got}."
-        return f"{call} left {got}, but should leave {right}."
+            return f"{call} must leave its arguments as it found them, but left {got}.{where}"
+        return f"{call} left {got}, but should leave {right}.{where}"
 
     def covers(self, args: Args) -> bool:
         """Whether the arguments are like the inputs. Beyond those, a reference may say anything."""

@@ -27,7 +27,7 @@ _TEXTS = {
     "the stored one too. With a copy stored",
 }
 _PARTS = {"wrong_type": BASE_CASE, "early_return": STEP, "return_in_loop": STEP}
-_MOST_EDITS, _MOST_INPUTS = 12, 30
+_MOST_EDITS, _MOST_INPUTS, _FEW_INPUTS = 12, 30, 4
 
 
 def _edits(node: ast.AST, code: CodeType) -> Iterator[tuple[str, ast.AST, ast.AST, ast.AST]]:
@@ -98,6 +98,12 @@ def repair(subject: Subject, index: int) -> Cause | None:
         again.outside.functions()[place].__code__ = code
         return again.attempt(tried).failed
 
+    # To throw a result away is itself a slip, and a few examples can pass with it by chance.
+    if (
+        len(subject.attempts) <= _FEW_INPUTS
+        and subject.fresh().attempt(index).run.value is not None
+    ):
+        every = (edit for edit in every if edit[1].code != "early_return")
     for place, cause, code in islice(every, _MOST_EDITS):
         if not any(fails(place, code, tried) for tried in inputs):
             return cause

@@ -4,17 +4,18 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import is_dataclass
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from math import inf
 from numbers import Number
+from operator import eq
 from typing import Any
 
-from hanoilib.wording import plural
+from hanoilib.wording import plural, shorten
 from hanoitutor.report import NOT_ATTEMPTED, Finding, without_raising
 from hanoitutor.tracing.contents import fields, shown
 from hanoitutor.tracing.functions import holds_a_blank
 
-_ROUNDING = 1e-12
+_ROUNDING, _DEEPEST = 1e-12, 500
 _A_COMPARISON = "That is what a comparison with == gives. Write only the formula."
 _KINDS = {
     bool: "True or False",
@@ -106,7 +107,9 @@ def _same(given: Any, expected: Any, met: dict[tuple[int, int], object]) -> bool
         equal = (given == expected) is True
         return equal or _equivalent(without_equation(given), without_equation(expected))
     if type(given) in (int, float) and type(expected) is float:
-        return given == expected or abs(given - expected) <= _ROUNDING * max(1, abs(expected)) < inf
+        is_whole = type(given) is int and expected.is_integer() and abs(expected) < 2**53
+        allowed = 0 if is_whole else _ROUNDING * max(1, abs(expected))
+        return given == expected or abs(given - expected) <= allowed < inf
     if type(given) is float and type(expected) in (int, Fraction) and abs(expected) < 2**53:
         return bool(abs(given - expected) <= _ROUNDING)
     if (parts := _paired_parts(given, expected)) is None:
@@ -126,7 +129,7 @@ def _paired_parts(given: Any, expected: Any) -> Iterable[tuple[Any, Any]] | None
     if all(isinstance(side, dict) for side in (given, expected)) and set(given) == set(expected):
         return ((given[key], expected[key]) for key in expected)
     if all(isinstance(side, list | tuple) for side in (given, expected)):
-        return zip(given, expected, strict=True) if len(given) == len(expected) else [(0, 1)]
+        return zip(given, expected, strict=True) if len(given) == len(expected) else None
     return None
 
 
@@ -136,6 +139,23 @@ def same(given: Any, expected: Any) -> bool:
         return _same(given, expected, {})
     except Exception:
         return False
+
+
+def difference(given: Any, expected: Any) -> tuple[str, str]:
+    """Texts for the innermost place at which two long values first differ.
+
+    >>> difference([[1, 2], [3, 4]], [[1, 2], [3, 5]])
+    ('4', '5')
+    """
+    for _ in range(_DEEPEST):
+        parts = _paired_parts(_plain(given), _plain(expected)) or ()
+        if not (inner := next((pair for pair in parts if not same(*pair)), None)):
+            break
+        given, expected = inner
+    texts = [shown(side, 10**7) for side in (given, expected)]
+    start = max(0, sum(takewhile(bool, map(eq, *texts))) - 30)
+    first, second = ("…" * bool(start) + shorten(text[start:]) for text in texts)
+    return first, second
 
 
 def _key(item: Any, depth: int = 4) -> str:

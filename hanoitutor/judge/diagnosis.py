@@ -7,7 +7,14 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from hanoitutor.judge.languages import PYTHON, CompileError, Language, apparent_language
+from hanoitutor.judge.languages import (
+    PYTHON,
+    CompileError,
+    Language,
+    apparent_language,
+    with_deep_stack,
+    without_depth_limit,
+)
 from hanoitutor.judge.outputs import LARGE_NUMBERS, SHORT_OUTPUT
 from hanoitutor.judge.problem import Problem
 from hanoitutor.judge.program import Program
@@ -164,17 +171,21 @@ def _with_calls(found: Finding, seen: Sightings) -> Finding:
 
 def _too_deep(found: Finding, problem: Problem, program: Program, case: Text) -> Cause | None:
     """The cause if a program that ran out of stack comes to its end with a larger one."""
-    if not (done := program.run(case, deep=True)).ended_well or "Exception in" in done.errors:
+    done = program.run(case, altered=with_deep_stack)
+    if not done.ended_well or "Exception in" in done.errors:
         return None
     passes = problem.check(case, done.output).ok
     # With more stack, a wrong address may just miss what it hit. Only a right answer shows depth.
     if not passes and not (found.cause and found.cause.code == "deep_recursion"):
         return None
     # If no stack is large enough for the last test, a larger one is no remedy.
-    if case != (last := problem.cases()[-1]) and not program.run(last, deep=True).ended_well:
+    last = problem.cases()[-1]
+    if case != last and not program.run(last, altered=with_deep_stack).ended_well:
         return None
     then = "this test passes" if passes else "it ends, though with a wrong answer"
-    if "RecursionError" in found.listing:
+    # Calls through a cache or a built-in use the real stack, which no setting makes larger.
+    lifted = (program.run(each, altered=without_depth_limit) for each in {case, last})
+    if "RecursionError" in found.listing and all(run.ended_well for run in lifted):
         advice = "Begin with import sys and sys.setrecursionlimit(10**7), or use"
         return _CAUSES["too_deep"].about("Python's limit", then, advice)
     return _CAUSES["too_deep"].about("the stack has room for", then, "Use")
@@ -236,7 +247,11 @@ def assess(problem: Problem, program: Program, case: Text, done: Execution) -> F
         return _over(done.exceeded or "request", program.limits)
     found = problem.check(case, done.output)._replace(verdict="WA")
     if done.exit_code:
-        return crash(done, program.source, found.ok)
+        found = crash(done, program.source, found.ok)
+        # Python checks its addresses, so what overflows is its stack.
+        if program.language is PYTHON and found.cause == _CAUSES["bad_address"]:
+            return found._replace(cause=_CAUSES["deep_recursion"])
+        return found
     if not found.ok and "Exception in thread" in done.errors:  # That leaves exit code 0.
         error = crash(done, program.source, False)
         facts = f"{found.facts}\nA thread of the program raised an error."

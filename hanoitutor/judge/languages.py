@@ -143,11 +143,16 @@ def _build_java(source: str, folder: Path, limits: Limits) -> list[str]:
     return [java, *options, "-Djava.io.tmpdir=.", "-cp", ".", ".".join(starters[0].parts)]
 
 
+def without_depth_limit(command: list[str]) -> list[str]:
+    """The command of a built program, with Python's own limit on its depth lifted."""
+    return [_NO_DEPTH_LIMIT + word if word == _START_PYTHON else word for word in command]
+
+
 def with_deep_stack(command: list[str]) -> list[str]:
-    """The command of a built program, with the limits on its depth raised where they can be."""
-    deeper = {_START_PYTHON: _NO_DEPTH_LIMIT + _START_PYTHON, _JAVA_STACK: "-Xss1g"}
+    """The same with a far larger stack too, where that can be had."""
     shell = ["sh", "-c", 'ulimit -s 1000000 || ulimit -s "$(ulimit -Hs)"; exec "$@"', "sh"]
-    return shell * (sys.platform != "win32") + [deeper.get(word, word) for word in command]
+    words = ["-Xss1g" if word == _JAVA_STACK else word for word in without_depth_limit(command)]
+    return shell * (sys.platform != "win32") + words
 
 
 PYTHON = Language(

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from hanoitutor.judge.languages import Language, with_deep_stack
+from hanoitutor.judge.languages import Language
 from hanoitutor.judge.outputs import first_lines
 from hanoitutor.judge.sources import Text, opened
 from hanoitutor.report import Cause
@@ -27,11 +27,15 @@ class Program:
         folder.mkdir(exist_ok=True)
         self._command = language.build(source, folder, limits, *flags)
 
-    def run(self, case: Text, limits: Limits | None = None, deep: bool = False) -> Execution:
-        """With `deep`, it has room for far more calls inside one another."""
-        command = with_deep_stack(self._command) if deep else self._command
+    def run(
+        self,
+        case: Text,
+        limits: Limits | None = None,
+        altered: Callable[[list[str]], list[str]] = list,
+    ) -> Execution:
+        """An experiment may have its command `altered`."""
         with opened(case) as stdin:
-            return execute(command, self.folder, stdin, limits or self.limits)
+            return execute(altered(self._command), self.folder, stdin, limits or self.limits)
 
     def run_briefly(self, case: Text) -> Execution:
         seconds = min(self.limits.seconds, _EXPERIMENT_SECONDS)

@@ -31,8 +31,9 @@ def as_typed(text: object) -> str:
     if not isinstance(text, str | int | float):
         raise TypeError(f'An input or an output is a text such as "2 1\\n", not {brief(text)}.')
     lines = str(text).replace("\r\n", "\n")
-    # Between triple quotes, the text usually starts on a line of its own.
-    return with_line_end(textwrap.dedent(lines[1:]) if re.match(r"\n *\S", lines) else lines)
+    # Triple quotes usually open at the end of a line, or close on an indented one.
+    is_block = re.search(r"\A\n *\S|\n +\Z", lines)
+    return with_line_end(textwrap.dedent(lines.removeprefix("\n")) if is_block else lines)
 
 
 class _Stream(io.TextIOBase):

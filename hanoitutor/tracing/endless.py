@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from enum import IntEnum, auto
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -189,6 +189,14 @@ class _Chain:
                 elif size(value) is not None:
                     yield place, number
 
+    def stops_somewhere(self, trials: list[tuple[int, Any]]) -> bool:
+        """Whether a call returns at once with such values for several arguments together."""
+        choices = (
+            [value for at, value in trials if at == place][:3] or [own]
+            for place, own in enumerate(self.args[0])
+        )
+        return any(map(self.stops_at_once, islice(product(*choices), _MOST_TRIALS)))
+
     def stop(self, place: int, value: Any) -> _Stop | None:
         """That value as a stop, if it would stop the deepest call too, and was never reached."""
         sizes = [size(args[place]) if place < len(args) else None for args in self.args]
@@ -243,7 +251,8 @@ def diagnose_endless(
     trials = list(islice(chain.trials(), _MOST_TRIALS)) if chain.can_try else []
     stopping = [trial for trial in trials if chain.stops_at_once(_with(first, *trial))]
     some_end = any(call.returned and call.code is seen.code for call in seen.run.calls)
-    if trials and not stopping and not some_end and not any(map(chain.stops_at_once, inputs)):
+    none_stops = trials and not (stopping or some_end or any(map(chain.stops_at_once, inputs)))
+    if none_stops and not chain.stops_somewhere(trials):
         below = condition_below(seen.code, chain.calls[1].from_line)
         is_first = below == condition_below(seen.code, 0)
         if below and is_first and (seen.code.co_filename, below) not in seen.run.lines:

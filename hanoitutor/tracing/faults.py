@@ -3,6 +3,7 @@
 import copy
 import inspect
 import re
+import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import CodeType, FrameType
@@ -134,6 +135,10 @@ def unknown_name(run: Run) -> Cause | None:
         text = f"Line {call.line} looks for {named[1]} outside all functions, and there is none."
         advice = f"For the variable of {enclosing[0].co_name}, write nonlocal in place of global."
         return cause_at(call, None, call.line, "missing_nonlocal", text, advice)
+    frames = [frame for frame, _ in traceback.walk_tb(getattr(run.error, "__traceback__", None))]
+    if any(named[1] in dir(frame.f_locals.get("self")) for frame in frames[-1:]):
+        text = f"Line {call.line} uses the name {named[1]} alone, but that belongs to the object."
+        return cause_at(call, None, call.line, "missing_self", text, f"Write self.{named[1]}.")
     text = f"Line {call.line} uses the name {named[1]}, and nothing has that name."
     own = "" if calls_itself(call.code) else f"This function is called {call.code.co_name}."
     advice = "Check the spelling, and that the line or cell which defines it runs first."

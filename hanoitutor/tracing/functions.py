@@ -79,19 +79,25 @@ def call_text(name: str, args: Sequence[object], width: int = 40) -> str:
     return f"{name}({', '.join(shown(argument, width) for argument in args)})"
 
 
-def misfit(fn: Any, args: Args | None) -> str:
-    """Why `fn` is no learner's function that takes these arguments; empty if it is one."""
+def misfit(fn: Any, args: Args | None, advice: str = "") -> str:
+    """Why `fn` is no learner's function that takes these arguments; empty if it is one.
+
+    `advice` follows where the number of arguments is the trouble.
+    """
     if not (function := written_function(fn)):
-        advice = "Pass the function's name alone, with no brackets after it."
-        return f"This needs a function that you wrote, and it got {brief(fn)}. {advice}"
+        how = "Pass the function's name alone, with no brackets after it."
+        return f"This needs a function that you wrote, and it got {brief(fn)}. {how}"
     name, signature = function.__name__, inspect.signature(fn)
     try:
         if args is not None:
             signature.bind(*args)
     except TypeError:
+        if [*signature.parameters][:1] == ["self"] and "." in function.__qualname__:
+            owner = function.__qualname__.split(".")[-2]
+            return f"{name} is a method, so pass it with an object, as in {owner}().{name}."
         yours = f"{name}({', '.join(signature.parameters)})"
         call = call_text(name, args or ())
-        return f"The call {call} does not fit your parameters, which are {yours}."
+        return f"The call {call} does not fit your parameters, which are {yours}.{advice}"
     return ""
 
 

@@ -20,7 +20,7 @@ _SENTENCES = {
         "All that a function needs should come in through its parameters."
     ),
     "exit": "{call} called exit(), which ends the whole program. To end one call, use return.",
-    "crash": "Python itself ended while it ran {call}.",
+    "crash": "{call} was running when Python itself ended.",
     "uncopied": (
         "{call} uses a {limit} that was made outside the function. Your function is tried as a "
         "copy, and Python cannot copy a {limit}. Make it inside the function."

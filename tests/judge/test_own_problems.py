@@ -288,3 +288,15 @@ def test_a_drawing_whose_every_line_is_indented():
 def test_a_test_is_named_from_its_own_folder(written, tmp_path):
     message = submit(written(PACKAGE), "print(0)").message
     assert "1.in" in message and "내 문제" in message and str(tmp_path) not in message
+
+
+def test_an_example_whose_quotes_open_with_a_backslash():
+    assert submit({"": "     *\n    ***\n    "}, "print(' *')\nprint('***')").ok
+
+
+def test_a_higher_limit_is_advised_only_where_it_helps():
+    program, examples = "import functools\n@functools.cache\n" + DEEP, {100_000: 100_000}
+    raised = "import sys; sys.setrecursionlimit(10**7)\n" + program
+    advised = "setrecursionlimit" in submit(examples, program).message
+    assert advised == submit(examples, raised).ok
+    assert "scanf" not in submit({100_000: 1}, raised).message

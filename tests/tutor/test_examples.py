@@ -121,3 +121,71 @@ def test_a_tuple_that_was_meant_as_a_list_gets_advice():
 def test_examples_that_say_nothing_are_refused(given, words):
     with pytest.raises((TypeError, ValueError), match=words):
         check_function(cell(FACTORIAL)["f"], *given)
+
+
+CLIMB = """
+def f(n):
+    def ways(k):
+        return k if k < 2 else ways(k - 1) + ways(k - 2)
+    return ways(n)
+"""
+PATHS = "def f(m, n):\n    return 1 if m == 1 and n == 1 else f(m - 1, n) + f(m, n - 1)"
+WRONG_SIDE = """
+def f(tree, x):
+    if not tree or tree[1] == x:
+        return bool(tree)
+    if x > tree[1]:
+        return f(tree[0], x)
+    return f(tree[2], x)
+"""
+TREE = (((), 1, ()), 2, ((), 3, ()))
+
+
+@pytest.mark.parametrize(
+    ("source", "examples", "false_cause"),
+    [
+        (CLIMB, {2: 2, 3: 3}, "calls_another"),
+        (PATHS, {(3, 7): 28}, "no_base"),
+        (WRONG_SIDE, {(TREE, 3): True, (TREE, 5): False}, "early_return"),
+    ],
+)
+def test_a_cause_that_would_mislead_is_not_given(source, examples, false_cause):
+    found = checked(source, examples)
+    assert found.status == "failed" and (found.cause and found.cause.code) != false_cause
+
+
+def test_a_whole_number_is_not_rounded():
+    assert [checked("f = lambda: 2**40", {(): 2.0**40 - gap}).ok for gap in (0, 1)] == [True, False]
+
+
+def test_a_method():
+    source = """
+    class Solution:
+        def __init__(self):
+            self.seen = []
+        def count(self, n):
+            self.seen.append(n)
+            return self.seen
+        def fib(self, n):
+            return n if n < 2 else fib(n - 1) + fib(n - 2)
+    anew = lambda n: Solution().count(n)
+    """
+    names, examples = cell(source), {1: [1], 2: [2]}
+    assert check_function(names["anew"], examples).ok
+    assert check_function(names["Solution"].count, examples).message.endswith("Solution().count.")
+    assert "Write self.fib." in check_function(names["Solution"]().fib, {2: 1}).message
+
+
+@pytest.mark.parametrize(
+    ("made", "words"),
+    [
+        ("Link(Link(Link(Link(Link(Link(Link(Link(Link(Link(n))))))))))", "has 1 in place of 2"),
+        ("[0] * 500 + [n]", "has 1 in place of 2"),
+        ("[0] * (500 + n)", "0, 0] in place of"),
+        ("'x' * 500 + str(n)", "xx1' in place of"),
+    ],
+)
+def test_long_results_are_told_apart(made, words):
+    link = "class Link:\n    def __init__(self, the_rest): self.the_rest = the_rest\n"
+    f = cell(f"{link}def f(n): return {made}")["f"]
+    assert words in check_function(f, {1: f(2)}).message

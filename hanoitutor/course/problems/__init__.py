@@ -50,7 +50,7 @@ def find_problem(given: object) -> Problem:
     name = brief(str(given) if isinstance(given, Path) else given, 200)
     raise ValueError(
         f"There is no problem {name}. The judge has {known}. For another problem, name "
-        'a folder of tests that exists, or give examples such as {"2 3": "5"}.'
+        'a folder of tests that exists, or a variable that holds examples such as {"2 3": "5"}.'
     )
 
 
