@@ -4,8 +4,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from difflib import get_close_matches
+from itertools import takewhile
 from pathlib import Path
 
+from hanoitutor.classroom.blanks import Blank, is_check
 from hanoitutor.classroom.files import (
     as_bytes,
     named_files,
@@ -18,6 +20,7 @@ from hanoitutor.classroom.forms import Form, fresh_copy, in_form
 from hanoitutor.classroom.lessons import Course, Lesson
 from hanoitutor.classroom.marking import mark_copy
 from hanoitutor.classroom.recognising import Copy, copies_in, stamped_name
+from hanoitutor.classroom.statements import statements
 
 _HELD = "solution", "hidden"
 
@@ -115,8 +118,20 @@ def faults_in(lesson: Lesson) -> Iterator[str]:
                 yield f"{name}: the solution fails its checks.\n{mark.message}"
                 if any("random" in code for code in lesson.schemes[exercise][0][1].imports):
                     yield "The checks make their data anew. Does random data have a seed?"
-            elif form.solutions == "fill" and exercise.cell_id not in tried:
-                print(f"{name}: it has no solution cell, so its checks are untried.")
+
+
+def notes_on(lesson: Lesson) -> Iterator[str]:
+    """A sentence on each exercise that a teacher may expect more of than marking does."""
+    cells = lesson.notebook.cells
+    for exercise, ((cell, scheme), *_) in lesson.schemes.items():
+        name, index = f"{lesson.path}, {exercise.title}", cells.index(cell)
+        if Blank(cells, index).solved() is None:
+            yield f"{name}: it has no solution cell, so its checks are untried."
+        below = takewhile(lambda c: not tagged(c, "exercise"), cells[index + 1 :])
+        plain = (c for c in below if c.cell_type == "code" and not tags_of(c) & {*_HELD})
+        parts = (part for c in plain for part in statements(c.source))
+        if any(is_check(part) and part.needs & scheme.variables for part in parts):
+            yield f"{name}: a cell below it has a check but no tag, so that check does not count."
 
 
 def export(
@@ -161,6 +176,8 @@ def export(
         )
     if own and (faults := [fault for lesson in missing for fault in faults_in(lesson)]):
         raise ValueError("\n".join([*faults, "Nothing was exported."]))
+    for note in (note for lesson in missing if own for note in notes_on(lesson)):
+        print(note)
     contents = _copies(folder, missing, form)
     if html:
         from hanoitutor.classroom.pages import add_pages

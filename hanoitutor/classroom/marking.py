@@ -15,7 +15,8 @@ from hanoitutor.classroom.forms import digest
 from hanoitutor.classroom.lessons import Exercise, Lesson
 from hanoitutor.classroom.recognising import Copy
 from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme
-from hanoitutor.classroom.sessions import Failed, Halted, Session
+from hanoitutor.classroom.sessions import Failed, Halted, Session, Task
+from hanoitutor.classroom.slices import Effects
 from hanoitutor.classroom.statements import Statement, statements
 from hanoitutor.report import Finding
 
@@ -91,6 +92,8 @@ class _Marker:
         self._written = [index for index in code if copy.written[index]]
         self._asked = {name for (_, s), *_ in copy.lesson.schemes.values() for name in s.variables}
         self._ran: set[int] = set()
+        # The statements that may change the data which the student's code uses, with their cells.
+        self._effects: set[tuple[int, Statement]] = set()
         # For each name: the cell and the code that last tried to define it, and what went wrong.
         self._defined: dict[str, tuple[int, str, str | None]] = {}
         # The student's own calls of the lesson's checks, which marking makes in its own way.
@@ -153,6 +156,17 @@ class _Marker:
         for values, part in passed:
             yield _Answer(exercise, index, scheme, values, in_place or origin is None, part)
 
+    def _written_above(self) -> Iterator[_Answer]:
+        """Where an untouched cell only checks a function or class that the student wrote above."""
+        for exercise, ((_, scheme), *_) in self._copy.lesson.schemes.items():
+            for index in (k for k, x in enumerate(self._copy.origins) if x == exercise.cell_id):
+                above = (p for k in self._written if k < index for p in self._parts[k])
+                own = {name for p in above if p.kind == "definition" for name in p.defines}
+                own -= {name for part in self._parts[index] for name in part.touches}
+                if index not in self._written and scheme.variables and own >= scheme.variables:
+                    usual = {name: name for name in scheme.variables}
+                    yield _Answer(exercise, index, scheme, usual, False, None)
+
     def _suppliers(self, index: int) -> Iterator[int]:
         """For each name that a cell needs: the nearest cell above that has it, or else below.
 
@@ -172,18 +186,29 @@ class _Marker:
                     yield from (i for i in others if any(map(_is_starred, self._parts[i])))
             own |= part.defines
 
-    def _plan(self, last: int) -> list[int]:
+    def _plan(self, places: set[int]) -> list[int]:
         """The student's cells down to the last answer, and what they need from above, in order."""
-        plan = {index for index in self._written if index <= last}
-        for index in range(last, -1, -1):
-            if index in plan:
-                plan.update(above for above in self._suppliers(index) if above < index)
-        return sorted(plan)
+        last = max(places, default=-1)
+        plan = places | {index for index in self._written if index <= last}
+        above = [(index, part) for index in range(last + 1) for part in self._parts[index]]
+        effects = Effects([part for _, part in above])
+        while True:
+            for index in range(last, -1, -1):
+                if index in plan:
+                    plan.update(other for other in self._suppliers(index) if other < index)
+            running = {(index, part) for index in plan for part in self._to_run(index)}
+            running |= {(index, p) for index in places for p in self._parts[index] if is_check(p)}
+            changing = effects.on(k for k, pair in enumerate(above) if pair in running)
+            if not (more := {above[k] for k in changing} - self._effects):
+                return sorted(plan)
+            self._effects |= more
+            plan |= {index for index, _ in more}
 
     def _to_run(self, index: int) -> list[Statement]:
         """A cell's statements, without the lesson's checks, or the picture that ends it."""
         parts = [part for part in self._parts[index] if not _INSTALLING.search(part.code)]
         shows = parts and parts[-1].kind == "expression" and parts[-1].code in self._given
+        shows = shows and (index, parts[-1]) not in self._effects
         return [
             part
             for part in (parts[:-1] if shows else parts)
@@ -215,18 +240,20 @@ class _Marker:
             self._execute(*self._imports[name])
 
     def _execute(self, index: int, part: Statement) -> None:
-        trouble, ours = None, part.kind == "import" and part.code in self._given
+        trouble, bound, ours = None, set[str](), part.kind == "import" and part.code in self._given
         # The padding keeps the lines numbered as the student sees them.
         code = "#\n" * (part.line - 1) + part.text
         try:
-            self._session.run(code, patiently=ours)
+            bound = self._session.run(code, patiently=ours)
         except Failed as error:
             opening = shorten(part.text.strip().partition("\n")[0], 40)
             trouble = f"Cell {index + 1}, line {part.line} (`{opening}`), failed. {error}"
             self._troubles.setdefault(index, trouble)
             if isinstance(error, Halted):
                 self._notes.append(trouble)
-        for name in part.defines:
+        # A function that it calls may set an answer too.
+        is_own = part.code not in self._given and part.kind != "import"
+        for name in part.defines | (bound & self._asked if is_own else set()):
             self._defined[name] = index, part.code, trouble
             self._imports.pop(name, None)
         # Once a student fills a list that the lesson made, no check may swap it for a fresh one.
@@ -251,7 +278,10 @@ class _Marker:
             else:
                 given = [code for code in answer.values.values() if not code.startswith(("'", '"'))]
                 self._import(re.findall(r"\w+", " ".join(given)))
-                mark = self._session.check(scheme.steps, answer.values, shared | self._asked)
+                own = (p for p in self._parts[answer.place] if p.defines & scheme.variables)
+                uses, shared = {name for part in own for name in part.needs}, shared | self._asked
+                task = Task(answer.exercise.cell_id, scheme.steps, answer.values, shared, uses)
+                mark = self._session.check(task)
         except Failed as error:
             mark = Finding(False, f"The check of this answer did not finish. {error}", judged=False)
         said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(answer.place, "")])
@@ -284,7 +314,7 @@ class _Marker:
                     if answer.sure or alone or mark.ok:
                         tried.insert(len(tried) if answer.check is part else 0, mark)
 
-        for index in self._plan(max((answer.place for answer in answers), default=-1)):
+        for index in self._plan({answer.place for answer in answers}):
             here = [answer for answer in answers if answer.place == index]
             # Run again if it ran early for another cell: its names may have changed since.
             self._run(index, partial(attempt, here))
@@ -313,6 +343,7 @@ class _Marker:
             for scheme in self._schemes(exercise, index)
             for answer in self._answers(exercise, index, scheme)
         ]
+        answers += self._written_above()
         beside = copy.path.resolve().parent
         files = named_files((self._cells[index] for index in self._written), beside) | lesson.files
         imports = list(dict.fromkeys(code for a in answers for code in a.scheme.imports))

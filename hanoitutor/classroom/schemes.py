@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from hanoitutor.classroom.blanks import Blank, belonging, calls, is_check, run_of_test
 from hanoitutor.classroom.files import problem_of, tagged
 from hanoitutor.classroom.sessions import Step
+from hanoitutor.classroom.slices import Effects, suppliers
 from hanoitutor.classroom.statements import Statement, statements, tree_of
 from hanoitutor.judge.sources import heading_of, read_words
 
@@ -98,22 +99,6 @@ def _match(
     return all(alike) and len(mine) == len(own)
 
 
-def _needed(parts: list[Statement], checks: set[int]) -> set[int]:
-    """The places of the checks, and of the statements above them on which they depend."""
-    chosen, waiting = set(checks), list(checks)
-    while waiting:
-        part = parts[place := waiting.pop()]
-        for name in part.needs:
-            # A function finds its names only when it is called.
-            for above in reversed(range(len(parts) if part.kind == "definition" else place)):
-                if name in parts[above].touches and above not in chosen:
-                    chosen.add(above)
-                    waiting.append(above)
-                if name in parts[above].defines:
-                    break
-    return chosen
-
-
 def _using(names: frozenset[str], parts: Iterable[Statement]) -> Iterator[Statement]:
     """The statements that use these names, or what was made from them, as `sort(cases)` does."""
     for part in parts:
@@ -137,14 +122,41 @@ def _shown(blank: Blank, has_hidden: bool) -> list[Statement]:
     return [part for part in given if is_check(part) or part in using] + runs
 
 
+def _solved(cells: Sequence[Any], index: int) -> list[Statement]:
+    """An earlier exercise with its solution, and the place where a student's answer takes over."""
+    blank = Blank(cells, index)
+    if not (parts := list(statements(blank.solved() or ""))):
+        return _answers(blank.names) + blank.given
+    own = [k for k, part in enumerate(parts) if part.touches & blank.names and not is_check(part)]
+    if unchecked := [k for k in own if not any(map(is_check, parts[own[0] : k]))]:
+        passed = Statement(cells[index].id, "", 0, "passed", frozenset(), frozenset(), blank.names)
+        parts.insert(unchecked[-1] + 1, passed)
+    return parts
+
+
 def _above(cells: Sequence[Any], index: int) -> Iterator[Statement]:
     """The lesson's statements above a cell, with the earlier exercises solved where they can be."""
     for place, cell in enumerate(cells[:index]):
         if tagged(cell, "exercise"):
-            blank = Blank(cells, place)
-            yield from statements(blank.solved() or "") or _answers(blank.names) + blank.given
+            yield from _solved(cells, place)
         elif cell.cell_type == "code" and not tagged(cell, "solution"):
             yield from statements(cell.source)
+
+
+def _with_effects(parts: list[Statement], needed: set[int], unseen: set[Statement]) -> set[int]:
+    """Those places, and all that may change their data in a student's notebook."""
+    effects, chosen = Effects(parts), set(needed)
+    while True:
+        more = suppliers(parts, (k for k in effects.on(chosen) if parts[k] not in unseen))
+        if not (more := {k for k in more if parts[k].kind != "answer"} - chosen):
+            return chosen
+        chosen |= more
+
+
+def _step(part: Statement, is_needed: bool) -> Step:
+    names = part.changes if part.kind == "passed" else part.defines
+    names = frozenset() if run_of_test(part) else names
+    return Step(part.text, part.kind, names, _is_patient(part), is_needed)
 
 
 def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
@@ -173,12 +185,15 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
             parts += statements(more.source)
             parts += _runs(parts[start:])
         checks |= set(range(start, len(parts)))
-    chosen = [parts[place] for place in sorted(_needed(parts, checks))]
+    needed = suppliers(parts, checks)
+    held = (cell.source for cell in cells[:index] if tagged(cell, "hidden"))
+    unseen = {*blank.private, *(part for source in held for part in statements(source))}
+    chosen = [parts[place] for place in sorted(needed)]
     starred = [part for part in parts if part.kind == "import" and not part.defines]
     steps = [
-        Step(p.text, p.kind, frozenset() if run_of_test(p) else p.defines, _is_patient(p))
-        for p in chosen
-        if p.kind != "import"
+        _step(parts[place], place in needed)
+        for place in sorted(_with_effects(parts, needed, unseen))
+        if not (parts[place].kind == "import" and place in needed)
     ]
     return Scheme(
         tuple(part.code for part in starred + chosen if part.kind == "import"),

@@ -22,6 +22,7 @@ from hanoitutor.report import Cause, Finding, Report
 from hanoitutor.supervisor import CannotJudge, Limits, Overrun, Worker
 from hanoitutor.tracing import copies
 from hanoitutor.tracing.contents import shown
+from hanoitutor.tracing.faults import copied
 
 STATEMENT_SECONDS = 10
 # For the course's imports, and behind the limits that the checks and the judge have themselves.
@@ -63,26 +64,48 @@ def _failure(error: BaseException) -> Failed:
     return error if isinstance(error, Failed) else Failed(words)
 
 
-def _run(beside: str, code: str) -> None:
+def _run(beside: str, code: str) -> set[str]:
     shell = _shell(beside)
     worker.tell("running", worker.Running("a statement"))
+    before = dict(shell.user_ns)
     result = shell.run_cell(code, silent=True)
     if not result.success:
         raise _failure(result.error_before_exec or result.error_in_exec)
+    return {name for name, value in shell.user_ns.items() if before.get(name, shell) is not value}
 
 
 class Step(NamedTuple):
-    """A statement of a scheme. One of the kind "answer" stands for the student's `names`."""
+    """A statement of a scheme. One of the kind "answer" stands for the student's `names`.
+
+    One of the kind "passed" stands for the answer to the earlier exercise whose id is its `code`.
+    """
 
     code: str
     kind: str
     names: frozenset[str]
     # Whether it calls a check or the judge, which have limits of their own.
     patient: bool
+    # If not, it runs only because it may change a check's data, and may fail as any example may.
+    is_needed: bool
+
+
+class Task(NamedTuple):
+    """An exercise's id and steps, and an expression for each name of the answer.
+
+    The `shared` names are the lesson's own, or earlier answers. The answer `uses` names too.
+    """
+
+    exercise: str
+    steps: Sequence[Step]
+    answer: dict[str, str]
+    shared: set[str]
+    uses: set[str]
 
 
 # The teacher's imports, bound before a student's code could replace them.
 _imported: dict[str, Any] = {"__name__": "__main__"}
+# By exercise: the answer that passed, as it was before its checks.
+_passed: dict[str, dict[str, Any]] = {}
 
 
 def _prepare(beside: str, files: dict[str, Path], imports: list[str]) -> None:
@@ -137,43 +160,58 @@ def _findings(
     steps: Sequence[Step], answer: dict[str, Any], theirs: dict[str, Any], shared: set[str]
 ) -> Iterator[Finding]:
     """What each step finds. The `shared` names have one value here and in `theirs`."""
-    names, reported, lent = dict(_imported), list[Finding](), set[str]()
+    names, reported, lent = dict(_imported), list[Finding](), dict[str, Any]()
     for step in steps:
-        if step.kind == "answer":
-            names |= {name: answer[name] for name in step.names}
-            continue
         try:
             with Report.collecting(reported):
-                _do(step, names)
+                if step.kind == "answer":
+                    names |= {name: answer[name] for name in step.names}
+                elif step.kind == "passed":
+                    names |= copied(_passed.get(step.code, {}))
+                else:
+                    _do(step, names)
         except BaseException as error:  # Such as SystemExit, or a failure of pytest's.
             reported.append(_raised(step, error))
         # The answer makes its objects from the student's own run of a class.
         # Data goes the other way, so that it is fresh, and the check sees what the answer does.
-        for name in step.names & shared & names.keys():
+        rebound = {name for name in lent if names.get(name) is not lent[name]}
+        for name in (step.names | rebound) & shared & names.keys():
             if isinstance(theirs.get(name), type):
                 names[name] = theirs[name]
             elif not callable(names[name]):
-                theirs[name] = names[name]
-                lent.add(name)
-        names |= {name: theirs[name] for name in lent & theirs.keys()}
-        yield from reported
+                theirs[name] = lent[name] = names[name]
+        lent = {name: theirs[name] for name in lent.keys() & theirs.keys()}
+        names |= lent
+        yield from reported if step.is_needed else ()
         reported.clear()
 
 
-def _check(beside: str, steps: Sequence[Step], answer: dict[str, str], shared: set[str]) -> Finding:
-    """The first finding that is not a pass, with none of the student's objects in it."""
-    shell, found = _shell(beside), Finding(True, "Every check passes.")
-    worker.tell("running", worker.Running("a check"))
+def _values(beside: str, answer: dict[str, str]) -> dict[str, Any]:
     try:
-        values = {name: shell.ev(code) for name, code in answer.items()}
+        return {name: _shell(beside).ev(code) for name, code in answer.items()}
     except Exception as error:
         raise _failure(error) from None
-    shared = shared & shell.user_ns.keys() - answer.keys()
-    before = {name: shell.user_ns[name] for name in shared}
-    for found in _findings(steps, values, shell.user_ns, shared):
+
+
+def _pass_again(beside: str, task: Task) -> None:
+    _passed[task.exercise] = copied(_values(beside, task.answer))
+
+
+def _check(beside: str, task: Task) -> Finding:
+    """The first finding that is not a pass, with none of the student's objects in it."""
+    theirs, found = _shell(beside).user_ns, Finding(True, "Every check passes.")
+    worker.tell("running", worker.Running("a check"))
+    unchecked = copied(values := _values(beside, task.answer))
+    classes = {name for name in task.uses if isinstance(theirs.get(name), type)}
+    renamed = {name for name, code in task.answer.items() if code != name}
+    shared = (task.shared | classes) & theirs.keys() - renamed
+    before = {name: theirs[name] for name in shared}
+    for found in _findings(task.steps, values, theirs, shared):
         if not found.ok:
             break
-    shell.user_ns.update(before)
+    else:
+        _passed[task.exercise] = unchecked
+    theirs.update(before)
     verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
     facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
     cause = found.cause and found.cause._replace(text=shorten(found.advice, 1000), evidence=())
@@ -193,15 +231,16 @@ class Session(ExitStack):
         super().__init__()
         self._beside, self._cancelled, self._needs = str(beside), cancelled, (files, imports)
         self._worker: Worker | None = None
-        self._worked = ["pass"]  # The memory in use at the first statement is not counted.
+        # The memory in use at the first statement is not counted.
+        self._worked: list[tuple[Callable[..., object], object]] = [(_run, "pass")]
 
     def _call(self, seconds: float, job: Callable[..., Any], *args: object) -> Any:
         try:
             if self._worker is None:
                 self._worker = self.enter_context(Worker(cancelled=self._cancelled))
                 self._call(CHECK_SECONDS, _prepare, *self._needs)
-                for code in self._worked:
-                    self._call(CHECK_SECONDS, _run, code)
+                for done in self._worked:
+                    self._call(CHECK_SECONDS, *done)
             return self._worker.call(Limits(seconds, MEGABYTES, seconds), job, self._beside, *args)
         except (Overrun, CannotJudge) as error:
             self._worker = None
@@ -215,16 +254,15 @@ class Session(ExitStack):
                 reasons.get(error.limit, late) if isinstance(error, Overrun) else error
             ) from None
 
-    def run(self, code: str, patiently: bool) -> None:
-        """Run the code. Raises Failed if it raises an error or does not end."""
-        self._call(CHECK_SECONDS if patiently else STATEMENT_SECONDS, _run, code)
-        self._worked.append(code)
+    def run(self, code: str, patiently: bool) -> set[str]:
+        """The names that the code binds. Raises Failed if it raises an error or does not end."""
+        bound: set[str] = self._call(CHECK_SECONDS if patiently else STATEMENT_SECONDS, _run, code)
+        self._worked.append((_run, code))
+        return bound
 
-    def check(self, steps: Sequence[Step], answer: dict[str, str], shared: set[str]) -> Finding:
-        """What the steps find, given the value of an expression for each name of the answer.
-
-        The `shared` names are the lesson's own, or earlier answers. A verdict is in `state`.
-        """
-        seconds = CHECK_SECONDS if any(step.patient for step in steps) else STATEMENT_SECONDS
-        found: Finding = self._call(seconds, _check, steps, answer, shared)
+    def check(self, task: Task) -> Finding:
+        """What the task's steps find. A verdict is in `state`."""
+        seconds = CHECK_SECONDS if any(step.patient for step in task.steps) else STATEMENT_SECONDS
+        found: Finding = self._call(seconds, _check, task)
+        self._worked += [(_pass_again, task)] * found.ok
         return found

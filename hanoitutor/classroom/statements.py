@@ -17,6 +17,8 @@ from hanoitutor.classroom.files import problem_of, tagged
 
 # Neither the filter of warnings nor the parser of Python 3.11 is safe among threads.
 _ONE_AT_A_TIME = threading.Lock()
+# These magics run their code as it is.
+_TIMING = re.compile(r"^%%?time(?: +|$)", re.M)
 
 
 class Statement(NamedTuple):
@@ -37,12 +39,16 @@ class Statement(NamedTuple):
 
 
 def _globals_read(table: symtable.SymbolTable) -> Iterator[str]:
-    yield from (s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global())
+    for symbol in table.get_symbols():
+        # To symtable, `count += 1` does not read count.
+        is_declared = symbol.is_declared_global() and table.get_type() == "function"
+        if is_declared or (symbol.is_referenced() and symbol.is_global()):
+            yield symbol.get_name()
     for inner in table.get_children():
         yield from _globals_read(inner)
 
 
-def _kind(node: ast.stmt) -> str:
+def _kind(node: ast.AST) -> str:
     match node:
         case ast.Import() | ast.ImportFrom():
             return "import"
@@ -66,15 +72,30 @@ def _changed(node: ast.stmt) -> Iterator[str]:
                 yield from re.findall(r"^\w+", ast.unparse(target))
 
 
+def _read_first(node: ast.AST) -> set[str]:
+    """The names that are read before they are assigned, as a sum is in its loop."""
+    is_read: dict[str, bool] = {}
+    waiting = [node] * (_kind(node) != "definition")
+    while waiting:
+        match part := waiting.pop():
+            case ast.Name(name):
+                is_read.setdefault(name, isinstance(part.ctx, ast.Load))
+            case ast.AugAssign(ast.Name(name)):
+                is_read.setdefault(name, True)
+        # What is assigned, or looped over, is worked out before its target.
+        first = [getattr(part, "value", None), getattr(part, "iter", None)]
+        first += getattr(part, "generators", ())
+        children = [*ast.iter_child_nodes(part)][::-1]
+        waiting += sorted(children, key=first.__contains__)
+    return {name for name in is_read if is_read[name]}
+
+
 def _statement(node: ast.stmt, text: str, line: int) -> Statement:
     code = ast.unparse(node)
     table = symtable.symtable(code, "cell", "exec")
     defines = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
     needs = set(_globals_read(table))
-    if isinstance(node, ast.AugAssign):
-        needs |= defines
-    elif not isinstance(node, ast.Assign):
-        needs -= defines
+    needs = (needs - defines) | (defines & _read_first(node))
     changes = needs.intersection(_changed(node) if _kind(node) == "other" else ())
     return Statement(text, code, line, _kind(node), *map(frozenset, (defines, needs, changes)))
 
@@ -110,7 +131,7 @@ def statements(source: str) -> tuple[Statement, ...]:
     """A cell's statements. One that is not plain Python is a single one, read by its looks."""
     if problem_of(source) is not None:
         return ()
-    source = source.replace("\r\n", "\n")
+    source = _TIMING.sub("", source.replace("\r\n", "\n"))
     if not source.lstrip().startswith("%%"):
         with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):
             try:

@@ -1,0 +1,173 @@
+"""A mark is what running the whole notebook gives, though marking runs only a part of it."""
+
+import threading
+
+import pytest
+from kernels import tagged
+from learners import save
+from nbformat.v4 import new_notebook
+from quizzes import code
+
+from hanoitutor.classroom.forms import Form, fresh_copy
+from hanoitutor.classroom.handouts import faults_in, notes_on
+from hanoitutor.classroom.lessons import Course
+from hanoitutor.classroom.marking import mark_copy
+from hanoitutor.classroom.recognising import Copy
+
+SORT = "def f(xs): ...", "def f(xs): return sorted(xs)", "def f(xs): return xs"
+SIZE = "def f(xs): ...", "def f(xs): return len(xs)", "def f(xs): return 1"
+COUNT = "f = ...", "f = len(data)", "f = len(data) - 1"
+DECK = "import random\nrandom.seed(0)\ndata = list(range(9))"
+ADD = "data = []\ndef add(x):\n    data.append(x)"
+LOOP = "for xs in [2, 1], [4, 3]:\n    "
+# Cells above the exercise; its checks; and its blank, a right answer and a wrong one.
+QUIZZES = {
+    "a shuffle beside the check": ([DECK], "random.shuffle(data)\nassert f(data)[0] == 0", SORT),
+    "a shuffle in its own cell": ([DECK, "random.shuffle(data)"], "assert f(data)[0] == 0", SORT),
+    "a function that fills": ([ADD, "add(1)\nadd(2)"], "assert f(data) == 2", SIZE),
+    "a value from filled data": ([f"{ADD}\nadd(1)", "add(2)"], "assert f == 2", COUNT),
+    "data that only the answer names": (
+        [f"{ADD}\nadd(1)\nadd(2)"],
+        "assert f() == 2",
+        ("def f(): ...", "def f(): return len(data)", "def f(): return 1"),
+    ),
+    "another name": (["data = [0]\nalso = data", "also += [1]"], "assert f(data) == 2", SIZE),
+    "a part put in": (
+        ["data, row = [], [0]\ndata.append(row)", "row.append(1)"],
+        "assert f(data[0]) == 2",
+        SIZE,
+    ),
+    "a global that is set": (
+        ["data = ''\ndef grow():\n    global data\n    data += 'a'", "grow()\ngrow()"],
+        "assert f == 2 == len(data)",
+        COUNT,
+    ),
+    "random numbers that were used up": (
+        ["from random import random, seed\nseed(1)", "random()", "data = [random()]"],
+        "assert f == data[0] > 0.8",
+        ("f = ...", "f = data[0]", "f = 0.9"),
+    ),
+    "a flag": ([], f"ok = True\n{LOOP}if f(xs)[0] % 2 == 0:\n        ok = False\nassert ok", SORT),
+    "a tally": ([], f"good = 0\n{LOOP}good += f(xs)[0] % 2\nassert good == 2", SORT),
+    "an example that fails": ([ADD, "add(1)\nadd(2)", "data.missing()"], "assert f == 2", COUNT),
+    "an answer that counts": (
+        [],
+        "f()\nf()\nassert calls == 2",
+        (
+            "calls = ...\ndef f(): ...",
+            "calls = 0\ndef f():\n    global calls\n    calls += 1",
+            "calls = 0\ndef f():\n    calls = 1",
+        ),
+    ),
+}
+
+
+def quiz(folder, *cells):
+    return Course.at(save(new_notebook(cells=list(cells)), folder / "quiz.ipynb")).lessons[0]
+
+
+def statuses(lesson, *sources):
+    """The marks of a copy whose exercises hold these sources. None leaves one as it is."""
+    notebook = fresh_copy(lesson, Form("drop"))
+    for cell, source in zip(tagged(notebook, "exercise"), sources, strict=True):
+        cell.source = source or cell.source
+    marks = mark_copy(Copy(lesson.path, notebook, lesson), threading.Event()).marks
+    return [found.status for found in marks.values()]
+
+
+def passes_when_all_is_run(cells):
+    names, passed = {}, False
+    for source in cells:
+        try:
+            exec(source, names)
+            passed = True
+        except (AssertionError, AttributeError):
+            passed = False
+    return passed
+
+
+@pytest.mark.parametrize("name", QUIZZES)
+def test_checks_and_answers_see_the_data_of_a_whole_run(name, tmp_path):
+    above, checks, (blank, right, wrong) = QUIZZES[name]
+    exercise = code(f"{blank}\n{checks}", "exercise")
+    lesson = quiz(tmp_path, *map(code, above), exercise, code(right, "solution"))
+    for answer, status in (right, "passed"), (wrong, "failed"):
+        assert passes_when_all_is_run([*above, f"{answer}\n{checks}"]) == (status == "passed")
+        assert statuses(lesson, f"{answer}\n{checks}") == [status]
+
+
+def test_an_example_on_other_data_is_not_run(tmp_path):
+    slow = "import time\nother = [1000]\ntime.sleep(other[0])"
+    cells = code("data = [1]"), code(slow), code("f = ...\nassert f == data[0]", "exercise")
+    assert statuses(quiz(tmp_path, *cells), "f = len(data)") == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "marks"),
+    [
+        ("def code(n): return -n", "def decode(n): return -n", "passed passed"),
+        ("def code(n): return -n", "def decode(n): return n - 1", "passed failed"),
+        ("def code(n): return n", "def decode(n): return n", "failed failed"),
+        ("def code(n): return n", "def decode(n): return n - 1", "failed passed"),
+        ("def code(n): return -n", "import os; os._exit(1)\ndecode = code", "passed passed"),
+    ],
+)
+def test_a_check_builds_on_an_earlier_answer_only_if_that_passed(first, second, marks, tmp_path):
+    lesson = quiz(
+        tmp_path,
+        code("def code(n): ...\nassert code(1) not in (1, None)", "exercise"),
+        code("def code(n): return n + 1", "solution"),
+        code("def decode(n): ...\nassert decode(code(5)) == 5", "exercise"),
+        code("def decode(n): return n - 1", "solution"),
+    )
+    assert statuses(lesson, first, second) == marks.split()
+
+
+def test_an_earlier_value_counts_as_it_was_when_it_passed(tmp_path):
+    lesson = quiz(
+        tmp_path,
+        code("xs = ...\nassert xs.pop() > 0", "exercise"),
+        code("xs = [1, 2]", "solution"),
+        code("total = ...\nassert total == sum(xs)", "exercise"),
+        code("total = 1", "solution"),
+    )
+    assert statuses(lesson, "xs = [7, 8]", "total = 7") == ["passed", "passed"]
+    assert statuses(lesson, "xs = [7, 8]", "xs.clear()\ntotal = 0") == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    "answer", ["%time f = len(data)", "def go():\n    global f\n    f = len(data)\ngo()"]
+)
+def test_an_answer_that_is_set_in_another_way(answer, tmp_path):
+    lesson = quiz(tmp_path, code("data = [1, 2]"), code("f = ...\nassert f == 2", "exercise"))
+    assert statuses(lesson, answer) == ["passed"]
+
+
+def test_a_given_class_that_the_student_edits(tmp_path):
+    source = "class Empty(Exception):\n    {}\ndef pop():\n    {}\n"
+    checks = "try:\n    pop()\nexcept Empty:\n    pass\nelse:\n    assert False"
+    exercise = code(source.format("pass", "...") + checks, "exercise")
+    lesson = quiz(tmp_path, exercise, code("def pop():\n    raise Empty", "solution"))
+    assert statuses(lesson, source.format("'No item.'", "raise Empty")) == ["passed"]
+    assert statuses(lesson, source.format("'No item.'", "raise KeyError")) == ["failed"]
+
+
+def test_an_exercise_that_sends_the_student_back_to_a_class(tmp_path):
+    first, both = "class Pet:\n    legs = 4", "class Pet:\n    legs, tails = 4, 1"
+    lesson = quiz(
+        tmp_path,
+        code("class Pet: ...\nassert Pet.legs == 4", "exercise"),
+        code(first, "solution"),
+        code("assert Pet.tails == 1", "exercise"),
+        code(both, "solution"),
+    )
+    assert list(faults_in(lesson)) == []
+    assert statuses(lesson, both, None) == ["passed", "passed"]
+    assert statuses(lesson, first, None) == ["passed", "blank"]
+
+
+@pytest.mark.parametrize(("tags", "count"), [((), 1), (("hidden",), 0)])
+def test_a_check_that_does_not_count_gets_a_note(tags, count, tmp_path):
+    cells = code("f = ...\nassert f > 0", "exercise"), code("f = 2", "solution")
+    notes = notes_on(quiz(tmp_path, *cells, code("assert f == 2", *tags)))
+    assert ["no tag" in note for note in notes] == [True] * count
