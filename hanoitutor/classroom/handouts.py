@@ -174,10 +174,10 @@ def export(
             f"The lessons in {folder} were written with {flags}. "
             "A folder keeps its kind, so name a new folder."
         )
-    if own and (faults := [fault for lesson in missing for fault in faults_in(lesson)]):
-        raise ValueError("\n".join([*faults, "Nothing was exported."]))
     for note in (note for lesson in missing if own for note in notes_on(lesson)):
         print(note)
+    if own and (faults := [fault for lesson in missing for fault in faults_in(lesson)]):
+        raise ValueError("\n".join([*faults, "Nothing was exported."]))
     contents = _copies(folder, missing, form)
     if html:
         from hanoitutor.classroom.pages import add_pages

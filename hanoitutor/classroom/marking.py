@@ -15,7 +15,7 @@ from hanoitutor.classroom.forms import digest
 from hanoitutor.classroom.lessons import Exercise, Lesson
 from hanoitutor.classroom.recognising import Copy
 from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme
-from hanoitutor.classroom.sessions import Failed, Halted, Session, Task
+from hanoitutor.classroom.sessions import Assessment, Failed, Halted, Session
 from hanoitutor.classroom.slices import Effects
 from hanoitutor.classroom.statements import Statement, statements
 from hanoitutor.report import Finding
@@ -198,7 +198,10 @@ class _Marker:
                     plan.update(other for other in self._suppliers(index) if other < index)
             running = {(index, part) for index in plan for part in self._to_run(index)}
             running |= {(index, p) for index in places for p in self._parts[index] if is_check(p)}
-            changing = effects.on(k for k, pair in enumerate(above) if pair in running)
+            # The checks share the student's folder, so its files are written here alone.
+            changing = effects.on(
+                (k for k, pair in enumerate(above) if pair in running), files=True
+            )
             if not (more := {above[k] for k in changing} - self._effects):
                 return sorted(plan)
             self._effects |= more
@@ -280,8 +283,10 @@ class _Marker:
                 self._import(re.findall(r"\w+", " ".join(given)))
                 own = (p for p in self._parts[answer.place] if p.defines & scheme.variables)
                 uses, shared = {name for part in own for name in part.needs}, shared | self._asked
-                task = Task(answer.exercise.cell_id, scheme.steps, answer.values, shared, uses)
-                mark = self._session.check(task)
+                asked = Assessment(
+                    answer.exercise.cell_id, scheme.steps, answer.values, shared, uses
+                )
+                mark = self._session.check(asked)
         except Failed as error:
             mark = Finding(False, f"The check of this answer did not finish. {error}", judged=False)
         said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(answer.place, "")])

@@ -89,7 +89,7 @@ class Step(NamedTuple):
     is_needed: bool
 
 
-class Task(NamedTuple):
+class Assessment(NamedTuple):
     """An exercise's id and steps, and an expression for each name of the answer.
 
     The `shared` names are the lesson's own, or earlier answers. The answer `uses` names too.
@@ -193,24 +193,24 @@ def _values(beside: str, answer: dict[str, str]) -> dict[str, Any]:
         raise _failure(error) from None
 
 
-def _pass_again(beside: str, task: Task) -> None:
-    _passed[task.exercise] = copied(_values(beside, task.answer))
+def _pass_again(beside: str, asked: Assessment) -> None:
+    _passed[asked.exercise] = copied(_values(beside, asked.answer))
 
 
-def _check(beside: str, task: Task) -> Finding:
+def _check(beside: str, asked: Assessment) -> Finding:
     """The first finding that is not a pass, with none of the student's objects in it."""
     theirs, found = _shell(beside).user_ns, Finding(True, "Every check passes.")
     worker.tell("running", worker.Running("a check"))
-    unchecked = copied(values := _values(beside, task.answer))
-    classes = {name for name in task.uses if isinstance(theirs.get(name), type)}
-    renamed = {name for name, code in task.answer.items() if code != name}
-    shared = (task.shared | classes) & theirs.keys() - renamed
+    unchecked = copied(values := _values(beside, asked.answer))
+    classes = {name for name in asked.uses if isinstance(theirs.get(name), type)}
+    renamed = {name for name, code in asked.answer.items() if code != name}
+    shared = (asked.shared | classes) & theirs.keys() - renamed
     before = {name: theirs[name] for name in shared}
-    for found in _findings(task.steps, values, theirs, shared):
+    for found in _findings(asked.steps, values, theirs, shared):
         if not found.ok:
             break
     else:
-        _passed[task.exercise] = unchecked
+        _passed[asked.exercise] = unchecked
     theirs.update(before)
     verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
     facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
@@ -260,9 +260,9 @@ class Session(ExitStack):
         self._worked.append((_run, code))
         return bound
 
-    def check(self, task: Task) -> Finding:
-        """What the task's steps find. A verdict is in `state`."""
-        seconds = CHECK_SECONDS if any(step.patient for step in task.steps) else STATEMENT_SECONDS
-        found: Finding = self._call(seconds, _check, task)
-        self._worked += [(_pass_again, task)] * found.ok
+    def check(self, asked: Assessment) -> Finding:
+        """What its steps find. A verdict is in `state`."""
+        seconds = CHECK_SECONDS if any(step.patient for step in asked.steps) else STATEMENT_SECONDS
+        found: Finding = self._call(seconds, _check, asked)
+        self._worked += [(_pass_again, asked)] * found.ok
         return found

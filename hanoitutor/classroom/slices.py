@@ -1,6 +1,7 @@
 """The statements that others depend on: those that give their names, or may change their data."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from hanoitutor.classroom.statements import Statement, tree_of
 
 # A value, by the place of the statement that made it; or a module's random numbers, by its name.
 _Data = int | str
+_FILES = "the working folder"
+_NAMES_A_FILE = re.compile(r"""\w\.[A-Za-z]\w{0,4}['"]|\A\s*%%(write)?file""")
 
 
 def suppliers(parts: Sequence[Statement], wanted: Iterable[int]) -> set[int]:
@@ -83,21 +86,23 @@ def _reaches(parts: Sequence[Statement]) -> Iterator[tuple[set[_Data], bool]]:
             waiting += uses.get(name := waiting.pop(), frozenset()) - names
             names.add(name)
         reach = set[_Data]().union(*(holds.get(name, ()) for name in names), [place])
+        files = {_FILES} if _FILES in reach or _NAMES_A_FILE.search(part.code) else set()
+        reach -= files
         only_reads = readers.issuperset(facts.called)
+        is_made_by_us = part.kind == "other" and facts.called and only_reads
         for name in part.defines:
             uses[name] = part.needs if part.kind == "definition" else frozenset()
             if facts.package:
                 holds[name] = {facts.package} if facts.package in seeded else set()
-            elif (
-                part.kind == "other" and facts.called and only_reads and name in called
-            ):  # A function that we supply.
+            elif is_made_by_us and name in called:
                 holds[name], readers = set(), readers | {name}
             else:
-                holds[name] = set() if facts.is_fixed and name not in declared else reach
-        acts = part.kind != "definition" and (facts.stores or not only_reads)
+                holds[name] = {*files} if facts.is_fixed and name not in declared else reach
+        writes = bool(files) and part.code.lstrip().startswith("%%")
+        acts = part.kind != "definition" and (facts.stores or writes or not only_reads)
         if acts:  # It may put any of these values into any other.
             holds |= {name: held | reach for name, held in holds.items() if held & reach}
-        yield reach, acts and "get_ipython" not in part.needs
+        yield reach | files, acts and "get_ipython" not in part.needs
 
 
 class Effects:
@@ -115,13 +120,16 @@ class Effects:
     def __init__(self, parts: Sequence[Statement]) -> None:
         self._reaches = list(_reaches(parts))
 
-    def on(self, places: Iterable[int]) -> set[int]:
-        """The places of all that may change what these statements get at, before they run."""
-        wanted, data, found = set(places), set[_Data](), set[int]()
+    def on(self, places: Iterable[int], files: bool = False) -> set[int]:
+        """The places of all that may change what these statements get at, before they run.
+
+        With `files`, also of all that may write a file.
+        """
+        wanted, data, found = set(places), set[_Data]([_FILES] * files), set[int]()
         for place in reversed(range(len(self._reaches))):
             reach, acts = self._reaches[place]
             if acts and reach & data:
                 found.add(place)
             if place in wanted:
-                data |= reach
+                data |= reach - {_FILES}
         return found

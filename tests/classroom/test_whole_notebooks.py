@@ -171,3 +171,17 @@ def test_a_check_that_does_not_count_gets_a_note(tags, count, tmp_path):
     cells = code("f = ...\nassert f > 0", "exercise"), code("f = 2", "solution")
     notes = notes_on(quiz(tmp_path, *cells, code("assert f == 2", *tags)))
     assert ["no tag" in note for note in notes] == [True] * count
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["with open('a.txt', 'w') as file:\n    file.write('one')"],
+        ["name = 'a.txt'", "print('one', file=open(name, 'w'), flush=True)"],
+        ["%%writefile a.txt\none"],
+    ],
+)
+def test_a_file_that_the_lesson_writes(cells, tmp_path):
+    check = code("assert f('a.txt') == 'one'", "hidden")
+    lesson = quiz(tmp_path, *map(code, cells), code("def f(path): ...", "exercise"), check)
+    assert statuses(lesson, "def f(path): return open(path).read().strip()") == ["passed"]
