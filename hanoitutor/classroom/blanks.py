@@ -27,6 +27,10 @@ def _is_gap(part: Statement) -> bool:
     return dots or "NotImplementedError" in part.needs
 
 
+def asserts(part: Statement) -> bool:
+    return ast.Assert in map(type, ast.walk(tree_of(part.code)))
+
+
 def is_check(part: Statement) -> bool:
     """Whether it asserts, raises, or calls `submit`, `raises`, `check…`, `assert…` or `test…`."""
     kinds = set(map(type, ast.walk(tree_of(part.code))))
@@ -34,7 +38,7 @@ def is_check(part: Statement) -> bool:
         re.match("check|assert|test|(submit|raises)$", name) for name, _ in calls(part.code)
     )
     raises = ast.Raise in kinds and not _is_gap(part)
-    return part.kind != "definition" and (ast.Assert in kinds or raises or named)
+    return part.kind != "definition" and (asserts(part) or raises or named)
 
 
 def run_of_test(part: Statement) -> tuple[Statement, ...]:

@@ -131,7 +131,8 @@ class Lesson:
                 raise ValueError(
                     f"{self.path}, {exercise.title}: no check looks at an answer. Leave ... where "
                     "the answer goes, end the cell with a check such as check_function or assert, "
-                    "and put the answer in a cell tagged solution."
+                    "and put the answer in a cell tagged solution. An answer is a variable, a "
+                    "function or a class. For a file or a plot, ask for a function."
                 )
         return found
 

@@ -9,13 +9,14 @@ from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from hanoilib.wording import plural, shorten
-from hanoitutor.classroom.blanks import is_check
+from hanoitutor.classroom.assessments import Assessment, Failed
+from hanoitutor.classroom.blanks import asserts, is_check
 from hanoitutor.classroom.files import named_files, problem_of, tagged
 from hanoitutor.classroom.forms import digest
 from hanoitutor.classroom.lessons import Exercise, Lesson
 from hanoitutor.classroom.recognising import Copy
 from hanoitutor.classroom.schemes import LANGUAGE, PROGRAM, Scheme
-from hanoitutor.classroom.sessions import Assessment, Failed, Halted, Session
+from hanoitutor.classroom.sessions import Halted, Session
 from hanoitutor.classroom.slices import Effects
 from hanoitutor.classroom.statements import Statement, statements
 from hanoitutor.report import Finding
@@ -92,6 +93,10 @@ class _Marker:
         self._written = [index for index in code if copy.written[index]]
         self._asked = {name for (_, s), *_ in copy.lesson.schemes.values() for name in s.variables}
         self._ran: set[int] = set()
+        steps = (step for (_, s), *_ in copy.lesson.schemes.values() for step in s.steps)
+        self._data = {name for s in steps if s.kind in ("other", "passed") for name in s.names}
+        # The names that a line of the lesson has defined, and those that the student has altered.
+        self._lessons, self._altered = set[str](), set(self._asked)
         # The statements that may change the data which the student's code uses, with their cells.
         self._effects: set[tuple[int, Statement]] = set()
         # For each name: the cell and the code that last tried to define it, and what went wrong.
@@ -124,6 +129,19 @@ class _Marker:
         owners = [other for other in rivals if above and other.start <= above[-1]] or rivals[:1]
         return owners[-1] != exercise
 
+    def _passes_on(
+        self, index: int, part: Statement, found: dict[str, str], in_place: bool
+    ) -> bool:
+        """Whether what looks like the check is given an answer, and is no other claim."""
+        if all(name == code for name, code in found.items()) or PROGRAM in found:
+            return True
+        if part.code in self._given:
+            return False
+        written = (p for k in self._written for p in self._parts[k] if p.kind == "definition")
+        is_function = {name for p in written for name in p.defines} >= {*found.values()}
+        is_renamed = in_place and not any(p.defines & found.keys() for p in self._parts[index])
+        return is_function or is_renamed or not asserts(part)
+
     def _answers(self, exercise: Exercise, index: int, scheme: Scheme) -> Iterator[_Answer]:
         """What a cell may offer as the answer: its usual names, and what it passes to a check."""
         source, parts = self._cells[index].source, self._parts[index]
@@ -141,9 +159,10 @@ class _Marker:
         passed = []
         for part in parts:
             for found in scheme.answers_in(part, loosely=in_place):
-                self._checks.add(part)
-                if not (self._asked - scheme.variables).intersection(found.values()):
-                    passed.append((usual | found, part))
+                if self._passes_on(index, part, found, in_place):
+                    self._checks.add(part)
+                    if not (self._asked - scheme.variables).intersection(found.values()):
+                        passed.append((usual | found, part))
         if (offered or passed) and self._is_anothers(exercise, index):
             return
         if (offered or in_place) and not (scheme.problem and passed and not offered):
@@ -198,9 +217,9 @@ class _Marker:
                     plan.update(other for other in self._suppliers(index) if other < index)
             running = {(index, part) for index in plan for part in self._to_run(index)}
             running |= {(index, p) for index in places for p in self._parts[index] if is_check(p)}
-            # The checks share the student's folder, so its files are written here alone.
+            # The checks share the student's folder and libraries, so those are set up here alone.
             changing = effects.on(
-                (k for k, pair in enumerate(above) if pair in running), files=True
+                (k for k, pair in enumerate(above) if pair in running), outside=True
             )
             if not (more := {above[k] for k in changing} - self._effects):
                 return sorted(plan)
@@ -243,19 +262,25 @@ class _Marker:
             self._execute(*self._imports[name])
 
     def _execute(self, index: int, part: Statement) -> None:
-        trouble, bound, ours = None, set[str](), part.kind == "import" and part.code in self._given
+        trouble, is_own = None, part.code not in self._given and part.kind != "import"
+        ours = part.kind == "import" and part.code in self._given
+        bound, watched = set[str](), self._data - self._altered if is_own else set()
         # The padding keeps the lines numbered as the student sees them.
         code = "#\n" * (part.line - 1) + part.text
         try:
-            bound = self._session.run(code, patiently=ours)
+            bound = self._session.run(code, ours, watched)
         except Failed as error:
             opening = shorten(part.text.strip().partition("\n")[0], 40)
             trouble = f"Cell {index + 1}, line {part.line} (`{opening}`), failed. {error}"
             self._troubles.setdefault(index, trouble)
             if isinstance(error, Halted):
                 self._notes.append(trouble)
+        if is_own or trouble or part.needs & self._altered:
+            self._altered |= part.defines | bound | (part.needs & watched if trouble else set())
+        else:
+            self._altered -= part.defines - self._asked
+        self._lessons |= set() if is_own else part.defines
         # A function that it calls may set an answer too.
-        is_own = part.code not in self._given and part.kind != "import"
         for name in part.defines | (bound & self._asked if is_own else set()):
             self._defined[name] = index, part.code, trouble
             self._imports.pop(name, None)
@@ -264,9 +289,21 @@ class _Marker:
             if self._defined[name][0] not in self._written:
                 self._defined[name] = index, part.code, trouble
 
+    def _assessment(self, answer: _Answer) -> Assessment:
+        scheme, parts = answer.scheme, self._to_run(answer.place)
+        uses = {name for part in parts if part.defines & scheme.variables for name in part.needs}
+        shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
+        shared |= self._asked
+        # Any other name may be out of date, since only the cells that are needed have run.
+        current = {name for part in parts for name in part.needs | part.defines}
+        given, intact = current & self._lessons - self._asked, current & shared - self._altered
+        return Assessment(
+            answer.exercise.cell_id, scheme.steps, answer.values, given, shared, intact, uses
+        )
+
     def _check(self, answer: _Answer) -> Finding:
         """The mark for the answer as it now stands, with the cell's own error."""
-        scheme, troubles = answer.scheme, []
+        troubles = []
         for name in sorted(name for name, value in answer.values.items() if value == name):
             where, code, trouble = self._defined.get(name, (len(self._cells), "", None))
             # Data from the lesson may be changed in place. Its functions are nobody's answer.
@@ -274,19 +311,14 @@ class _Marker:
             if not (where in self._written or is_data):
                 trouble = f"The check needs `{name}`, which the cell does not define."
             troubles += [trouble] if trouble else []
-        shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
         try:
             if troubles:
                 mark = Finding(False, troubles[0], judged=False)
             else:
                 given = [code for code in answer.values.values() if not code.startswith(("'", '"'))]
                 self._import(re.findall(r"\w+", " ".join(given)))
-                own = (p for p in self._parts[answer.place] if p.defines & scheme.variables)
-                uses, shared = {name for part in own for name in part.needs}, shared | self._asked
-                asked = Assessment(
-                    answer.exercise.cell_id, scheme.steps, answer.values, shared, uses
-                )
-                mark = self._session.check(asked)
+                if (mark := self._session.check(self._assessment(answer))).ok:
+                    self._altered -= {name for name, code in answer.values.items() if code == name}
         except Failed as error:
             mark = Finding(False, f"The check of this answer did not finish. {error}", judged=False)
         said = dict.fromkeys([mark.facts, "" if mark.ok else self._troubles.get(answer.place, "")])

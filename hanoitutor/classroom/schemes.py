@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hanoitutor.classroom.blanks import Blank, belonging, calls, is_check, run_of_test
+from hanoitutor.classroom.assessments import Role, Step
+from hanoitutor.classroom.blanks import Blank, asserts, belonging, calls, is_check, run_of_test
 from hanoitutor.classroom.files import problem_of, tagged
-from hanoitutor.classroom.sessions import Step
 from hanoitutor.classroom.slices import Effects, suppliers
 from hanoitutor.classroom.statements import Statement, statements, tree_of
 from hanoitutor.judge.sources import heading_of, read_words
@@ -69,7 +69,9 @@ class Scheme(NamedTuple):
             for theirs in _tests(part.code):
                 found: dict[str, str] = {}
                 alike = _match(ours, theirs, self.variables, found)
-                if found and (alike or loosely):
+                # Any claim looks like `assert x == 3`, so an assert can only give another name.
+                fits = not asserts(part) or all(map(str.isidentifier, found.values()))
+                if found and fits and (alike or loosely):
                     yield found
 
 
@@ -153,10 +155,22 @@ def _with_effects(parts: list[Statement], needed: set[int], unseen: set[Statemen
         chosen |= more
 
 
-def _step(part: Statement, is_needed: bool) -> Step:
+def _roles(parts: list[Statement], checks: list[int], names: frozenset[str]) -> dict[int, Role]:
+    """The role of each check, given the answer's names."""
+    roles: dict[int, Role] = {}
+    for place in checks:
+        part = parts[place]
+        is_claim, uses = part.code.startswith("assert "), part.needs & names
+        if uses and not is_claim:
+            names |= part.needs | part.defines
+        roles[place] = "guard" if is_claim and not uses else "check"
+    return roles
+
+
+def _step(part: Statement, role: Role) -> Step:
     names = part.changes if part.kind == "passed" else part.defines
     names = frozenset() if run_of_test(part) else names
-    return Step(part.text, part.kind, names, _is_patient(part), is_needed)
+    return Step(part.text, part.kind, names, _is_patient(part), role)
 
 
 def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
@@ -176,7 +190,7 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
         ]
         tests = []
     checks = {place for place in range(first, len(parts)) if parts[place] in tests}
-    shown = tuple(part.code for part in tests)
+    shown, visible = tuple(part.code for part in tests), len(parts)
     for more in [cells[index]] * (problem is not None) + hidden:
         start = len(parts)
         if problem_of(more.source) is not None:
@@ -185,13 +199,16 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
             parts += statements(more.source)
             parts += _runs(parts[start:])
         checks |= set(range(start, len(parts)))
-    needed = suppliers(parts, checks)
+    needed, roles = suppliers(parts, checks), _roles(parts, sorted(checks), blank.names)
+    # A student's own run has made the lines above the first check.
+    start = min((k for k in checks if k >= visible or is_check(parts[k])), default=0)
+    roles = {place: role for place, role in roles.items() if place >= start}
     held = (cell.source for cell in cells[:index] if tagged(cell, "hidden"))
     unseen = {*blank.private, *(part for source in held for part in statements(source))}
     chosen = [parts[place] for place in sorted(needed)]
     starred = [part for part in parts if part.kind == "import" and not part.defines]
     steps = [
-        _step(parts[place], place in needed)
+        _step(parts[place], roles.get(place, "needed" if place in needed else "effect"))
         for place in sorted(_with_effects(parts, needed, unseen))
         if not (parts[place].kind == "import" and place in needed)
     ]

@@ -1,37 +1,28 @@
 """A fresh IPython in a child process, which runs a student's code and checks the answers."""
 
-import ast
 import builtins
-import inspect
-import linecache
 import os
-import re
+import pickle
 import shutil
 import sys
 import threading
-import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
-from hanoilib.wording import shorten
 from hanoitutor import worker
-from hanoitutor.report import Cause, Finding, Report
+from hanoitutor.classroom.assessments import IMPORTED, PASSED, Assessment, Failed, assess, failure
+from hanoitutor.report import Finding
 from hanoitutor.supervisor import CannotJudge, Limits, Overrun, Worker
 from hanoitutor.tracing import copies
-from hanoitutor.tracing.contents import shown
 from hanoitutor.tracing.faults import copied
 
 STATEMENT_SECONDS = 10
 # For the course's imports, and behind the limits that the checks and the judge have themselves.
 CHECK_SECONDS = 120
 MEGABYTES = 1000
-
-
-class Failed(Exception):
-    """The code raised an error. The text is a whole sentence."""
 
 
 class Halted(Failed):
@@ -59,53 +50,24 @@ def _shell(beside: str) -> Any:
     return shell
 
 
-def _failure(error: BaseException) -> Failed:
-    words = shorten(f"It raises {type(error).__name__}: {error}", 300)
-    return error if isinstance(error, Failed) else Failed(words)
+def _state(value: object) -> object:
+    """What differs once the value is changed. To draw random numbers changes nobody's data."""
+    try:
+        return "random" in type(value).__module__ or hash(pickle.dumps(value))
+    except Exception:
+        return object()
 
 
-def _run(beside: str, code: str) -> set[str]:
+def _run(beside: str, code: str, watched: Iterable[str] = ()) -> set[str]:
     shell = _shell(beside)
     worker.tell("running", worker.Running("a statement"))
     before = dict(shell.user_ns)
+    states = {name: _state(before[name]) for name in watched if name in before}
     result = shell.run_cell(code, silent=True)
     if not result.success:
-        raise _failure(result.error_before_exec or result.error_in_exec)
-    return {name for name, value in shell.user_ns.items() if before.get(name, shell) is not value}
-
-
-class Step(NamedTuple):
-    """A statement of a scheme. One of the kind "answer" stands for the student's `names`.
-
-    One of the kind "passed" stands for the answer to the earlier exercise whose id is its `code`.
-    """
-
-    code: str
-    kind: str
-    names: frozenset[str]
-    # Whether it calls a check or the judge, which have limits of their own.
-    patient: bool
-    # If not, it runs only because it may change a check's data, and may fail as any example may.
-    is_needed: bool
-
-
-class Assessment(NamedTuple):
-    """An exercise's id and steps, and an expression for each name of the answer.
-
-    The `shared` names are the lesson's own, or earlier answers. The answer `uses` names too.
-    """
-
-    exercise: str
-    steps: Sequence[Step]
-    answer: dict[str, str]
-    shared: set[str]
-    uses: set[str]
-
-
-# The teacher's imports, bound before a student's code could replace them.
-_imported: dict[str, Any] = {"__name__": "__main__"}
-# By exercise: the answer that passed, as it was before its checks.
-_passed: dict[str, dict[str, Any]] = {}
+        raise failure(result.error_before_exec or result.error_in_exec)
+    bound = {name for name, value in shell.user_ns.items() if before.get(name, shell) is not value}
+    return bound | {name for name in states if _state(before[name]) != states[name]}
 
 
 def _prepare(beside: str, files: dict[str, Path], imports: list[str]) -> None:
@@ -116,107 +78,25 @@ def _prepare(beside: str, files: dict[str, Path], imports: list[str]) -> None:
     copies.keep_the_child()
     for code in imports:
         try:
-            exec(code, _imported)
+            exec(code, IMPORTED)
         except Exception as error:
-            raise Failed(f"The check needs `{code}`. {_failure(error)}") from None
-
-
-def _do(step: Step, names: dict[str, Any]) -> None:
-    """Run a step with its source kept, and with the left side of each `assert a == b` in a name."""
-    file, tree = f"<check {hash(step.code)}>", ast.parse(step.code)
-    linecache.cache[file] = 0, None, step.code.splitlines(keepends=True), file
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assert(ast.Compare(left, [_]) as claim) if not isinstance(left, ast.Name):
-                name = f"_left of {file}:{node.lineno}"
-                claim.left = ast.NamedExpr(ast.Name(name, ast.Store()), left)
-    exec(compile(ast.fix_missing_locations(tree), file, "exec"), names)
-
-
-def _raised(step: Step, error: BaseException) -> Finding:
-    """The last line of a check that ran, with the values in it, and what went wrong there."""
-    if "_submit" in step.code and isinstance(error, ValueError):
-        return Finding(False, str(error), judged=type(error) is ValueError)  # Or a tool is missing.
-    frames = list(traceback.walk_tb(error.__traceback__))
-    ours = [pair for pair in frames if pair[0].f_code.co_filename.startswith("<check")]
-    frame, number = (ours or frames)[-1]
-    file, values = frame.f_code.co_filename, frame.f_globals | dict(frame.f_locals)
-    line = linecache.getline(file, number).strip() if ours else step.code
-    inputs = [x for x in dict.fromkeys(re.findall(r"(?<![\w.])\w+", line)) if x in values]
-    inputs = [x for x in inputs if not (callable(values[x]) or inspect.ismodule(values[x]))]
-    where = ", ".join(f"{name} = {shown(values[name])}" for name in inputs[:4])
-    facts = f"The check `{shorten(line, 100)}` fails."
-    said = [f"There, {where}."] * bool(where)
-    # An assert in the answer is an error like any other. One in unittest or numpy is the check's.
-    theirs = any("ipython-input" in inner.f_code.co_filename for inner, _ in frames)
-    if theirs or not isinstance(error, AssertionError):
-        return Finding(False, facts, Cause("raised", " ".join([*said, str(_failure(error))])))
-    if (left := f"_left of {file}:{number}") in values:
-        said.append(f"Its left side is {shown(values[left])}.")
-    return Finding(False, facts, Cause("assertion", " ".join([*said, *str(error).split()])))
-
-
-def _findings(
-    steps: Sequence[Step], answer: dict[str, Any], theirs: dict[str, Any], shared: set[str]
-) -> Iterator[Finding]:
-    """What each step finds. The `shared` names have one value here and in `theirs`."""
-    names, reported, lent = dict(_imported), list[Finding](), dict[str, Any]()
-    for step in steps:
-        try:
-            with Report.collecting(reported):
-                if step.kind == "answer":
-                    names |= {name: answer[name] for name in step.names}
-                elif step.kind == "passed":
-                    names |= copied(_passed.get(step.code, {}))
-                else:
-                    _do(step, names)
-        except BaseException as error:  # Such as SystemExit, or a failure of pytest's.
-            reported.append(_raised(step, error))
-        # The answer makes its objects from the student's own run of a class.
-        # Data goes the other way, so that it is fresh, and the check sees what the answer does.
-        rebound = {name for name in lent if names.get(name) is not lent[name]}
-        for name in (step.names | rebound) & shared & names.keys():
-            if isinstance(theirs.get(name), type):
-                names[name] = theirs[name]
-            elif not callable(names[name]):
-                theirs[name] = lent[name] = names[name]
-        lent = {name: theirs[name] for name in lent.keys() & theirs.keys()}
-        names |= lent
-        yield from reported if step.is_needed else ()
-        reported.clear()
+            raise Failed(f"The check needs `{code}`. {failure(error)}") from None
 
 
 def _values(beside: str, answer: dict[str, str]) -> dict[str, Any]:
     try:
         return {name: _shell(beside).ev(code) for name, code in answer.items()}
     except Exception as error:
-        raise _failure(error) from None
+        raise failure(error) from None
 
 
 def _pass_again(beside: str, asked: Assessment) -> None:
-    _passed[asked.exercise] = copied(_values(beside, asked.answer))
+    PASSED[asked.exercise] = copied(_values(beside, asked.answer))
 
 
 def _check(beside: str, asked: Assessment) -> Finding:
-    """The first finding that is not a pass, with none of the student's objects in it."""
-    theirs, found = _shell(beside).user_ns, Finding(True, "Every check passes.")
     worker.tell("running", worker.Running("a check"))
-    unchecked = copied(values := _values(beside, asked.answer))
-    classes = {name for name in asked.uses if isinstance(theirs.get(name), type)}
-    renamed = {name for name, code in asked.answer.items() if code != name}
-    shared = (asked.shared | classes) & theirs.keys() - renamed
-    before = {name: theirs[name] for name in shared}
-    for found in _findings(asked.steps, values, theirs, shared):
-        if not found.ok:
-            break
-    else:
-        _passed[asked.exercise] = unchecked
-    theirs.update(before)
-    verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
-    facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
-    cause = found.cause and found.cause._replace(text=shorten(found.advice, 1000), evidence=())
-    plain = Finding(found.ok, shorten(facts, 3000), cause, found.attempted, found.judged)
-    return plain._replace(error_line=found.error_line, state=found.verdict)
+    return assess(asked, _values(beside, asked.answer), _shell(beside).user_ns)
 
 
 class Session(ExitStack):
@@ -254,9 +134,13 @@ class Session(ExitStack):
                 reasons.get(error.limit, late) if isinstance(error, Overrun) else error
             ) from None
 
-    def run(self, code: str, patiently: bool) -> set[str]:
-        """The names that the code binds. Raises Failed if it raises an error or does not end."""
-        bound: set[str] = self._call(CHECK_SECONDS if patiently else STATEMENT_SECONDS, _run, code)
+    def run(self, code: str, patiently: bool, watched: Iterable[str] = ()) -> set[str]:
+        """The names that the code binds, and the `watched` ones whose values it changes.
+
+        Raises Failed if it raises an error or does not end.
+        """
+        seconds = CHECK_SECONDS if patiently else STATEMENT_SECONDS
+        bound: set[str] = self._call(seconds, _run, code, watched)
         self._worked.append((_run, code))
         return bound
 

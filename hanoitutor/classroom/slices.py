@@ -10,7 +10,7 @@ from hanoitutor.classroom.statements import Statement, tree_of
 
 # A value, by the place of the statement that made it; or a module's random numbers, by its name.
 _Data = int | str
-_FILES = "the working folder"
+_OUTSIDE = "files and settings"
 _NAMES_A_FILE = re.compile(r"""\w\.[A-Za-z]\w{0,4}['"]|\A\s*%%(write)?file""")
 
 
@@ -86,8 +86,12 @@ def _reaches(parts: Sequence[Statement]) -> Iterator[tuple[set[_Data], bool]]:
             waiting += uses.get(name := waiting.pop(), frozenset()) - names
             names.add(name)
         reach = set[_Data]().union(*(holds.get(name, ()) for name in names), [place])
-        files = {_FILES} if _FILES in reach or _NAMES_A_FILE.search(part.code) else set()
-        reach -= files
+        setters = (call for call in facts.called if re.fullmatch(r"[\w.]+\.set\w+", call))
+        sets = part.changes & packages.keys() and (facts.stores or any(setters))
+        outside = (
+            {_OUTSIDE} if sets or _OUTSIDE in reach or _NAMES_A_FILE.search(part.code) else set()
+        )
+        reach -= outside
         only_reads = readers.issuperset(facts.called)
         is_made_by_us = part.kind == "other" and facts.called and only_reads
         for name in part.defines:
@@ -97,12 +101,12 @@ def _reaches(parts: Sequence[Statement]) -> Iterator[tuple[set[_Data], bool]]:
             elif is_made_by_us and name in called:
                 holds[name], readers = set(), readers | {name}
             else:
-                holds[name] = {*files} if facts.is_fixed and name not in declared else reach
-        writes = bool(files) and part.code.lstrip().startswith("%%")
+                holds[name] = {*outside} if facts.is_fixed and name not in declared else reach
+        writes = bool(outside) and part.code.lstrip().startswith("%%")
         acts = part.kind != "definition" and (facts.stores or writes or not only_reads)
         if acts:  # It may put any of these values into any other.
             holds |= {name: held | reach for name, held in holds.items() if held & reach}
-        yield reach | files, acts and "get_ipython" not in part.needs
+        yield reach | outside, acts and "get_ipython" not in part.needs
 
 
 class Effects:
@@ -120,16 +124,16 @@ class Effects:
     def __init__(self, parts: Sequence[Statement]) -> None:
         self._reaches = list(_reaches(parts))
 
-    def on(self, places: Iterable[int], files: bool = False) -> set[int]:
+    def on(self, places: Iterable[int], outside: bool = False) -> set[int]:
         """The places of all that may change what these statements get at, before they run.
 
-        With `files`, also of all that may write a file.
+        With `outside`, also of all that may write a file or change a library's settings.
         """
-        wanted, data, found = set(places), set[_Data]([_FILES] * files), set[int]()
+        wanted, data, found = set(places), set[_Data]([_OUTSIDE] * outside), set[int]()
         for place in reversed(range(len(self._reaches))):
             reach, acts = self._reaches[place]
             if acts and reach & data:
                 found.add(place)
             if place in wanted:
-                data |= reach - {_FILES}
+                data |= reach - {_OUTSIDE}
         return found

@@ -20,6 +20,12 @@ COUNT = "f = ...", "f = len(data)", "f = len(data) - 1"
 DECK = "import random\nrandom.seed(0)\ndata = list(range(9))"
 ADD = "data = []\ndef add(x):\n    data.append(x)"
 LOOP = "for xs in [2, 1], [4, 3]:\n    "
+
+
+def value(right, wrong):
+    return "f = ...", f"f = {right}", f"f = {wrong}"
+
+
 # Cells above the exercise; its checks; and its blank, a right answer and a wrong one.
 QUIZZES = {
     "a shuffle beside the check": ([DECK], "random.shuffle(data)\nassert f(data)[0] == 0", SORT),
@@ -50,6 +56,27 @@ QUIZZES = {
     "a flag": ([], f"ok = True\n{LOOP}if f(xs)[0] % 2 == 0:\n        ok = False\nassert ok", SORT),
     "a tally": ([], f"good = 0\n{LOOP}good += f(xs)[0] % 2\nassert good == 2", SORT),
     "an example that fails": ([ADD, "add(1)\nadd(2)", "data.missing()"], "assert f == 2", COUNT),
+    "a copy": (["data = [1]"], "assert f == data and f is not data", value("data[:]", "data")),
+    "data that must stay as it is": (
+        ["data = [2, 1]"],
+        "assert f == sorted(data)\nassert data == [2, 1]",
+        value("sorted(data)", "data.sort() or data"),
+    ),
+    "an object that is picked": (
+        ["class Pet: ...\ndata = [Pet(), Pet()]"],
+        "assert f == data[1]",
+        value("data[-1]", "data[0]"),
+    ),
+    "a memo as a default value": (
+        ["memo = {}"],
+        "f(1)\nassert memo == {1: 2}",
+        ("def f(n): ...", "def f(n, memo=memo): memo[n] = 2", "def f(n, memo={}): memo[n] = 2"),
+    ),
+    "a memo that is made again": (
+        ["memo = {}"],
+        "f(1)\nassert memo.get(1) == 2",
+        ("def f(n): ...", "memo = {0: 0}\ndef f(n): memo[n] = 2", "def f(n): memo[n] = 1"),
+    ),
     "an answer that counts": (
         [],
         "f()\nf()\nassert calls == 2",
@@ -185,3 +212,74 @@ def test_a_file_that_the_lesson_writes(cells, tmp_path):
     check = code("assert f('a.txt') == 'one'", "hidden")
     lesson = quiz(tmp_path, *map(code, cells), code("def f(path): ...", "exercise"), check)
     assert statuses(lesson, "def f(path): return open(path).read().strip()") == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("first", "checks"),
+    [
+        ("assert len('abc') == 3", "assert f == 3"),
+        ("n = 3\nassert n == 3", "assert f == 3"),
+        ("assert [3].pop() == 3", "assert f() == 3"),
+    ],
+)
+def test_another_claim_that_looks_like_the_check_is_no_answer(first, checks, tmp_path):
+    exercises = (
+        code(f"g = ...\n{first}\nassert g", "exercise"),
+        code(f"f = ...\n{checks}", "exercise"),
+    )
+    lesson = quiz(tmp_path, *exercises)
+    assert statuses(lesson, f"g = 1\n{first}", None) == ["passed", "blank"]
+    own = first.replace("== 3", "== 3, 'Mine.'")
+    assert statuses(lesson, None, f"f = int\n{own}\n{checks}") == ["blank", "failed"]
+
+
+@pytest.mark.parametrize("first", [None, "roll = rng.randint(1, 6)\nrng.random()"])
+def test_a_value_is_checked_on_the_random_data_that_the_student_got(first, tmp_path):
+    lesson = quiz(
+        tmp_path,
+        code("import random\nrng = random.Random(0)"),
+        code("roll = ...\nassert roll < 7", "exercise"),
+        code("roll = rng.randint(1, 6)", "solution"),
+        code("data = [rng.random() for _ in range(5)]"),
+        code("f = ...\nassert f == max(data)", "exercise"),
+    )
+    marks = [statuses(lesson, first, f"f = {name}(data)")[1] for name in ("max", "min")]
+    assert marks == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("f = 0\nwhile data:\n    f += data.pop()", "passed"),
+        ("f = 0 * data.pop() * data.pop()", "failed"),
+    ],
+)
+def test_a_value_is_not_checked_on_data_that_the_student_used_up(answer, status, tmp_path):
+    cells = (
+        code("data = [1, 2]"),
+        code("f = ...", "exercise"),
+        code("assert f == sum(data)", "hidden"),
+    )
+    assert statuses(quiz(tmp_path, *cells), answer) == [status]
+
+
+def test_a_setting_that_the_lesson_makes(tmp_path):
+    above = code("import sys"), code("sys.setrecursionlimit(6000)")
+    lesson = quiz(tmp_path, *above, code("def f(n): ...\nassert f(5000) == 0", "exercise"))
+    assert statuses(lesson, "def f(n): return n and f(n - 1)") == ["passed"]
+
+
+@pytest.mark.parametrize("change", ["data = [1, 2]", "data.append(2)"])
+def test_data_that_only_a_hidden_check_uses_is_up_to_date(change, tmp_path):
+    lesson = quiz(
+        tmp_path,
+        code("data = [1]"),
+        code("g = ...\nassert g == 1", "exercise"),
+        code(change),
+        code("f = ...", "exercise"),
+        code("assert f == len(data)", "hidden"),
+    )
+    assert [statuses(lesson, "g = len(data)", f"f = {n}")[1] for n in (2, 1)] == [
+        "passed",
+        "failed",
+    ]
