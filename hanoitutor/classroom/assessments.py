@@ -23,9 +23,8 @@ def failure(error: BaseException) -> Failed:
     return error if isinstance(error, Failed) else Failed(words)
 
 
-# An "effect" may change a check's data, and may fail as any example may. A "guard" is a check
-# that does not use the answer, such as one that a list is unchanged.
-Role = Literal["effect", "needed", "check", "guard"]
+# An "effect" may change a check's data, and may fail as any example may.
+Role = Literal["effect", "needed", "check"]
 
 
 class Step(NamedTuple):
@@ -48,14 +47,14 @@ class Assessment(NamedTuple):
     exercise: str
     steps: Sequence[Step]
     answer: dict[str, str]
-    # The names in the answer's cell that a line of the lesson has defined.
-    given: set[str]
-    # The names that are still the lesson's, or earlier answers.
+    # The rest are names in the student's run. These are still the lesson's, or earlier answers.
     shared: set[str]
-    # Those of them in the answer's cell, if the student has left their values as they were.
-    intact: set[str]
-    # The names that the answer uses.
+    # Those that the answer uses, and those in its whole cell.
     uses: set[str]
+    current: set[str]
+    # The lesson's data that the student has left as it was, and that the student has not.
+    intact: set[str]
+    altered: set[str]
 
 
 # The teacher's imports, bound before a student's code could replace them.
@@ -100,18 +99,21 @@ def _raised(step: Step, error: BaseException) -> Finding:
 
 
 class _Checker:
-    """Runs the steps in names of their own, beside `theirs`, which are the student's."""
+    """Runs the steps in names of their own, beside `theirs`, which are the student's.
 
-    def __init__(self, asked: Assessment, answer: dict[str, Any], theirs: dict[str, Any]) -> None:
+    From the first check on, the `taken` names have the student's values.
+    """
+
+    def __init__(
+        self, asked: Assessment, answer: dict[str, Any], theirs: dict[str, Any], taken: set[str]
+    ) -> None:
         self._asked, self._answer, self._theirs = asked, answer, theirs
         self._names, self._lent = dict(IMPORTED), dict[str, Any]()
         classes = {name for name in asked.uses if isinstance(theirs.get(name), type)}
         renamed = {name for name, code in asked.answer.items() if code != name}
         self._shared = (asked.shared | classes) & theirs.keys() - renamed
-        known = (self._shared | asked.given | asked.uses) & theirs.keys()
-        self.before = {name: theirs[name] for name in known}
-        # The student's own values of the lesson's data, for a guard. None until the first check.
-        self._guarded: dict[str, Any] | None = None
+        self._before = {x: theirs[x] for x in (self._shared | taken | asked.uses) & theirs.keys()}
+        self._taken = taken
 
     def _share(self, defined: frozenset[str]) -> None:
         """Give each shared name one value on both sides.
@@ -124,66 +126,70 @@ class _Checker:
         for name in (defined | rebound) & self._shared & names.keys():
             if isinstance(theirs.get(name), type):
                 names[name] = theirs[name]
-            elif not callable(names[name]):
+            elif name in self._answer or not callable(names[name]):
                 theirs[name] = lent[name] = names[name]
         self._lent = {name: theirs[name] for name in lent.keys() & theirs.keys()}
         names |= self._lent
 
-    def _take_their_data(self) -> dict[str, Any]:
-        """Take over the data that the answer is bound to, and give what a guard is to see."""
-        asked, answers = self._asked, self._answer.values()
-        data = {
-            name
-            for name in self.before.keys() & self._names.keys()
-            if not callable(self._names[name])
-        }
-        if is_value := not any(map(callable, answers)):
-            taken = data & asked.intact  # It was worked out from these very objects.
-        else:
-            defaults = [id(x) for fn in answers for x in getattr(fn, "__defaults__", None) or ()]
-            taken = {name for name in data & self._shared if id(self.before[name]) in defaults}
-            # An empty table is there to be filled, so the student's own may stand for it.
-            own = data & asked.uses - self._shared
-            taken |= {name for name in own if shown(self._names[name]) in ("{}", "[]", "set()")}
-        self._names |= {name: self.before[name] for name in taken}
+    def _take_their_data(self) -> None:
+        names, before = self._names, self._before
+        data = {name for name in before.keys() & names.keys() if not callable(names[name])}
+        # An empty table is there to be filled, so the student's own may stand for it.
+        own = data & self._asked.uses - self._shared
+        tables = {name for name in own if shown(names[name]) in ("{}", "[]", "set()")}
+        names |= {name: before[name] for name in (data & self._taken) | tables}
         self._share(frozenset())
-        return {name: self.before[name] for name in data & asked.given if is_value}
 
-    def _take(self, step: Step) -> None:
-        if self._guarded is None and step.role in ("check", "guard"):
-            self._guarded = self._take_their_data()
-        for name in step.names:
-            (self._guarded or {}).pop(name, None)
-        if step.kind == "answer":
-            self._names |= {name: self._answer[name] for name in step.names}
-        elif step.kind == "passed":
-            self._names |= copied(PASSED.get(step.code, {}))
-        elif step.role == "guard" and self._guarded:
-            _do(step, self._names | self._guarded)
-        else:
-            _do(step, self._names)
-
-    def findings(self) -> Iterator[Finding]:
+    def _findings(self) -> Iterator[Finding]:
+        first = next((step for step in self._asked.steps if step.role == "check"), None)
         for step in self._asked.steps:
             try:
                 with Report.collecting(reported := list[Finding]()):
-                    self._take(step)
+                    if step is first:
+                        self._take_their_data()
+                    if step.kind == "answer":
+                        self._names |= {name: self._answer[name] for name in step.names}
+                    elif step.kind == "passed":
+                        self._names |= copied(PASSED.get(step.code, {}))
+                    else:
+                        _do(step, self._names)
             except BaseException as error:  # Such as SystemExit, or a failure of pytest's.
                 reported.append(_raised(step, error))
             self._share(step.names)
             yield from reported if step.role != "effect" else ()
 
+    def finding(self) -> Finding:
+        """The first finding that is not a pass, or else the last."""
+        found = Finding(True, "Every check passes.")
+        for found in self._findings():
+            if not found.ok:
+                break
+        self._theirs.update(self._before)
+        return found
+
+
+def _judged(asked: Assessment, answer: dict[str, Any], theirs: dict[str, Any]) -> Finding:
+    """A function gets fresh data, and a value the very objects that it was worked out from."""
+    if any(map(callable, answer.values())):
+        defaults = [
+            id(x) for fn in answer.values() for x in getattr(fn, "__defaults__", None) or ()
+        ]
+        bound = {name for name in asked.shared & asked.uses if id(theirs.get(name)) in defaults}
+        return _Checker(asked, answer, theirs, bound).finding()
+    held = {name for name in asked.altered if id(theirs.get(name)) in map(id, answer.values())}
+    intact, altered = asked.intact & asked.current, (asked.altered & asked.current) | held
+    # If the student altered those, it must pass with them and with fresh ones.
+    if altered and (spare := copied(answer)) is not answer:
+        found = _Checker(asked, answer, theirs, intact | altered).finding()
+        return _Checker(asked, spare, theirs, intact).finding() if found.ok else found
+    return _Checker(asked, answer, theirs, intact).finding()
+
 
 def assess(asked: Assessment, answer: dict[str, Any], theirs: dict[str, Any]) -> Finding:
-    """The first finding that is not a pass, with none of the student's objects in it."""
-    found, unchecked = Finding(True, "Every check passes."), copied(answer)
-    checker = _Checker(asked, answer, theirs)
-    for found in checker.findings():
-        if not found.ok:
-            break
-    else:
+    """What the steps find for these values, with none of the student's objects in it."""
+    unchecked = copied(answer)
+    if (found := _judged(asked, answer, theirs)).ok:
         PASSED[asked.exercise] = unchecked
-    theirs.update(checker.before)
     verdict = f"{found.verdict}. " if found.verdict and found.attempted else ""
     facts = "\n".join(filter(None, (verdict + found.facts, found.listing)))
     cause = found.cause and found.cause._replace(text=shorten(found.advice, 1000), evidence=())

@@ -101,7 +101,14 @@ class Blank:
         def is_given(part: Statement) -> bool:
             return is_check(part) or not (part in gaps or _touched(part) & self.names)
 
-        self.given = list(filter(is_given, self._parts))
+        self.given, begun, used = list[Statement](), set[str](), set[str]()
+        for part in self._parts:
+            # What wraps or alters an answer that a given line has used is part of the checks.
+            if is_given(part) or (part not in gaps and _touched(part) & self.names <= used):
+                self.given.append(part)
+                used |= begun & part.needs if part.kind == "other" else set()
+            else:
+                begun |= _touched(part)
         self.private = [part for part in new if own and is_given(part)]
 
     def solved(self) -> str | None:

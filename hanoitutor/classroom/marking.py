@@ -129,18 +129,12 @@ class _Marker:
         owners = [other for other in rivals if above and other.start <= above[-1]] or rivals[:1]
         return owners[-1] != exercise
 
-    def _passes_on(
-        self, index: int, part: Statement, found: dict[str, str], in_place: bool
-    ) -> bool:
-        """Whether what looks like the check is given an answer, and is no other claim."""
-        if all(name == code for name, code in found.items()) or PROGRAM in found:
-            return True
-        if part.code in self._given:
-            return False
-        written = (p for k in self._written for p in self._parts[k] if p.kind == "definition")
-        is_function = {name for p in written for name in p.defines} >= {*found.values()}
-        is_renamed = in_place and not any(p.defines & found.keys() for p in self._parts[index])
-        return is_function or is_renamed or not asserts(part)
+    def _passes_on(self, exercise: Exercise, index: int, scheme: Scheme, part: Statement) -> bool:
+        """Whether what looks like the check, but for the answer's name, is no other claim."""
+        origins, own = self._copy.origins, exercise.cell_id
+        in_place = origins[index] == own or (origins[index] is None and own not in origins)
+        replaces = in_place and not any(p.code in scheme.shown for p in self._parts[index])
+        return part.code not in self._given and (replaces or not asserts(part))
 
     def _answers(self, exercise: Exercise, index: int, scheme: Scheme) -> Iterator[_Answer]:
         """What a cell may offer as the answer: its usual names, and what it passes to a check."""
@@ -159,7 +153,8 @@ class _Marker:
         passed = []
         for part in parts:
             for found in scheme.answers_in(part, loosely=in_place):
-                if self._passes_on(index, part, found, in_place):
+                is_usual = PROGRAM in found or all(name == found[name] for name in found)
+                if is_usual or self._passes_on(exercise, index, scheme, part):
                     self._checks.add(part)
                     if not (self._asked - scheme.variables).intersection(found.values()):
                         passed.append((usual | found, part))
@@ -293,12 +288,19 @@ class _Marker:
         scheme, parts = answer.scheme, self._to_run(answer.place)
         uses = {name for part in parts if part.defines & scheme.variables for name in part.needs}
         shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
-        shared |= self._asked
+        shared |= self._asked | (scheme.altered & uses)
         # Any other name may be out of date, since only the cells that are needed have run.
         current = {name for part in parts for name in part.needs | part.defines}
-        given, intact = current & self._lessons - self._asked, current & shared - self._altered
+        data = self._lessons - self._asked
         return Assessment(
-            answer.exercise.cell_id, scheme.steps, answer.values, given, shared, intact, uses
+            answer.exercise.cell_id,
+            scheme.steps,
+            answer.values,
+            shared,
+            uses,
+            current,
+            intact=shared - self._altered,
+            altered=data & self._altered,
         )
 
     def _check(self, answer: _Answer) -> Finding:

@@ -42,13 +42,14 @@ class Scheme(NamedTuple):
     """`imports` run before any code of a student's, and `steps` for each answer.
 
     `shown` holds the checks that a student sees, with the lines that use the answer for them.
-    `variables` holds the names of the answer.
+    `variables` holds the names of the answer, and `altered` the lesson's data that a check alters.
     """
 
     imports: tuple[str, ...]
     steps: tuple[Step, ...]
     shown: tuple[str, ...]
     variables: frozenset[str]
+    altered: frozenset[str]
     problem: str | None
 
     def answers_in(self, part: Statement, loosely: bool) -> Iterator[dict[str, str]]:
@@ -69,9 +70,9 @@ class Scheme(NamedTuple):
             for theirs in _tests(part.code):
                 found: dict[str, str] = {}
                 alike = _match(ours, theirs, self.variables, found)
-                # Any claim looks like `assert x == 3`, so an assert can only give another name.
-                fits = not asserts(part) or all(map(str.isidentifier, found.values()))
-                if found and fits and (alike or loosely):
+                # Any claim is like `assert x == 3`, so an assert may differ only in a name.
+                renames = alike and all(map(str.isidentifier, found.values()))
+                if found and (renames if asserts(part) else alike or loosely):
                     yield found
 
 
@@ -155,18 +156,6 @@ def _with_effects(parts: list[Statement], needed: set[int], unseen: set[Statemen
         chosen |= more
 
 
-def _roles(parts: list[Statement], checks: list[int], names: frozenset[str]) -> dict[int, Role]:
-    """The role of each check, given the answer's names."""
-    roles: dict[int, Role] = {}
-    for place in checks:
-        part = parts[place]
-        is_claim, uses = part.code.startswith("assert "), part.needs & names
-        if uses and not is_claim:
-            names |= part.needs | part.defines
-        roles[place] = "guard" if is_claim and not uses else "check"
-    return roles
-
-
 def _step(part: Statement, role: Role) -> Step:
     names = part.changes if part.kind == "passed" else part.defines
     names = frozenset() if run_of_test(part) else names
@@ -199,16 +188,19 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
             parts += statements(more.source)
             parts += _runs(parts[start:])
         checks |= set(range(start, len(parts)))
-    needed, roles = suppliers(parts, checks), _roles(parts, sorted(checks), blank.names)
+    needed = suppliers(parts, checks)
     # A student's own run has made the lines above the first check.
     start = min((k for k in checks if k >= visible or is_check(parts[k])), default=0)
-    roles = {place: role for place, role in roles.items() if place >= start}
+    roles: dict[int, Role] = {
+        k: "check" if k in checks and k >= start else "needed" for k in needed
+    }
     held = (cell.source for cell in cells[:index] if tagged(cell, "hidden"))
     unseen = {*blank.private, *(part for source in held for part in statements(source))}
+    seen = {name for part in parts[:visible] if part not in unseen for name in part.defines}
     chosen = [parts[place] for place in sorted(needed)]
     starred = [part for part in parts if part.kind == "import" and not part.defines]
     steps = [
-        _step(parts[place], roles.get(place, "needed" if place in needed else "effect"))
+        _step(parts[place], roles.get(place, "effect"))
         for place in sorted(_with_effects(parts, needed, unseen))
         if not (parts[place].kind == "import" and place in needed)
     ]
@@ -217,5 +209,6 @@ def scheme_of(cells: Sequence[Any], index: int, folder: Path) -> Scheme:
         tuple(steps),
         shown,
         frozenset(name for part in chosen if part.kind == "answer" for name in part.defines),
+        frozenset(name for k in checks for name in parts[k].touches if name in seen),
         problem,
     )

@@ -77,6 +77,27 @@ QUIZZES = {
         "f(1)\nassert memo.get(1) == 2",
         ("def f(n): ...", "memo = {0: 0}\ndef f(n): memo[n] = 2", "def f(n): memo[n] = 1"),
     ),
+    "a change through another name": (
+        ["data = [1]"],
+        "assert f is not data\nfor k in [0]:\n    assert len(data) == 1",
+        value("[*data, 2]", "data\nf.append(2)"),
+    ),
+    "a check that counts the calls": (
+        [],
+        "calls, plain = [], f\ndef f(n):\n    calls.append(n)\n    return plain(n)\n"
+        "f(8)\nassert len(calls) < 6",
+        ("def f(n): ...", "def f(n): return n and f(n // 2)", "def f(n): return n and f(n - 1)"),
+    ),
+    "data that student and check both alter": (
+        ["data = {}"],
+        "data['b'] = 2\nassert f('b') == 2",
+        ("def f(k): ...", "data['a'] = 1\ndef f(k): return data[k]", "def f(k): return 1"),
+    ),
+    "a change between asserts": (
+        [],
+        "assert f\nf.append(2)\nassert f == [1, 2]",
+        value("[1]", "[1, 2]"),
+    ),
     "an answer that counts": (
         [],
         "f()\nf()\nassert calls == 2",
@@ -113,14 +134,16 @@ def passes_when_all_is_run(cells):
     return passed
 
 
+@pytest.mark.parametrize("hidden", [False, True], ids=["shown", "hidden"])
 @pytest.mark.parametrize("name", QUIZZES)
-def test_checks_and_answers_see_the_data_of_a_whole_run(name, tmp_path):
+def test_checks_and_answers_see_the_data_of_a_whole_run(name, hidden, tmp_path):
     above, checks, (blank, right, wrong) = QUIZZES[name]
-    exercise = code(f"{blank}\n{checks}", "exercise")
-    lesson = quiz(tmp_path, *map(code, above), exercise, code(right, "solution"))
+    shown = "" if hidden else checks
+    cells = [code(f"{blank}\n{shown}", "exercise")]
+    lesson = quiz(tmp_path, *map(code, above), *cells, *[code(checks, "hidden")] * hidden)
     for answer, status in (right, "passed"), (wrong, "failed"):
         assert passes_when_all_is_run([*above, f"{answer}\n{checks}"]) == (status == "passed")
-        assert statuses(lesson, f"{answer}\n{checks}") == [status]
+        assert statuses(lesson, f"{answer}\n{shown}") == [status]
 
 
 def test_an_example_on_other_data_is_not_run(tmp_path):
@@ -249,18 +272,25 @@ def test_a_value_is_checked_on_the_random_data_that_the_student_got(first, tmp_p
 
 @pytest.mark.parametrize(
     ("answer", "status"),
+    [("data.sort()\nf = 3", "passed"), ("data.clear()\nf = 0", "failed")],
+)
+def test_a_value_from_altered_data_must_fit_fresh_data_too(answer, status, tmp_path):
+    hidden = code("assert f == sum(data)", "hidden")
+    lesson = quiz(tmp_path, code("data = [2, 1]"), code("f = ...", "exercise"), hidden)
+    assert statuses(lesson, answer) == [status]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
     [
-        ("f = 0\nwhile data:\n    f += data.pop()", "passed"),
-        ("f = 0 * data.pop() * data.pop()", "failed"),
+        ("def odd(n): return n % 2\nassert odd(7)\nassert f(7)", "error"),
+        ("def odd(n): return n % 2\nassert odd(5)", "error"),
+        ("def prime(n): return n % 2\nassert prime(7)", "passed"),
     ],
 )
-def test_a_value_is_not_checked_on_data_that_the_student_used_up(answer, status, tmp_path):
-    cells = (
-        code("data = [1, 2]"),
-        code("f = ...", "exercise"),
-        code("assert f == sum(data)", "hidden"),
-    )
-    assert statuses(quiz(tmp_path, *cells), answer) == [status]
+def test_an_assert_renames_an_answer_only_in_place_of_the_given_one(answer, status, tmp_path):
+    lesson = quiz(tmp_path, code("def f(n): ...\nassert f(7)", "exercise"))
+    assert statuses(lesson, answer) == [status]
 
 
 def test_a_setting_that_the_lesson_makes(tmp_path):
