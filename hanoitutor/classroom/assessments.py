@@ -49,7 +49,7 @@ class Assessment(NamedTuple):
     answer: dict[str, str]
     # The rest are names in the student's run. These are still the lesson's, or earlier answers.
     shared: set[str]
-    # Those that the answer uses, and those in its whole cell.
+    # Those that the answer uses, and those whose values are sure to be up to date.
     uses: set[str]
     current: set[str]
     # The lesson's data that the student has left as it was, and that the student has not.

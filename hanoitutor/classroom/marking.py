@@ -291,6 +291,9 @@ class _Marker:
         shared |= self._asked | (scheme.altered & uses)
         # Any other name may be out of date, since only the cells that are needed have run.
         current = {name for part in parts for name in part.needs | part.defines}
+        unrun = (p for k in range(answer.place) if k not in self._ran for p in self._parts[k])
+        # What is altered in place can have been so through another name, in any cell.
+        current |= (shared & self._altered).difference(*(p.needs | p.defines for p in unrun))
         data = self._lessons - self._asked
         return Assessment(
             answer.exercise.cell_id,

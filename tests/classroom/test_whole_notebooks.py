@@ -313,3 +313,11 @@ def test_data_that_only_a_hidden_check_uses_is_up_to_date(change, tmp_path):
         "passed",
         "failed",
     ]
+
+
+def test_data_that_was_altered_in_a_cell_above(tmp_path):
+    hidden = code("assert f == [[2]] and data == [[1]]", "hidden")
+    exercises = code("g = ...\nassert g", "exercise"), code("f = ...", "exercise")
+    lesson = quiz(tmp_path, code("data = [[1]]"), *exercises, hidden)
+    for copy, status in ("[row[:] for row in data]", "passed"), ("data[:]", "failed"):
+        assert statuses(lesson, f"g = {copy}\ng[0][0] *= 2", "f = g")[1] == status
