@@ -52,10 +52,14 @@ def run_of_test(part: Statement) -> tuple[Statement, ...]:
     return ()
 
 
+def cells_below(cells: Sequence[Any], index: int) -> Iterator[Any]:
+    """The cells between the exercise at this index and the next."""
+    return takewhile(lambda cell: not tagged(cell, "exercise"), cells[index + 1 :])
+
+
 def belonging(cells: Sequence[Any], index: int, tag: str) -> list[Any]:
     """The cells with this tag, between the exercise at this index and the next."""
-    below = takewhile(lambda cell: not tagged(cell, "exercise"), cells[index + 1 :])
-    return [cell for cell in below if tagged(cell, tag)]
+    return [cell for cell in cells_below(cells, index) if tagged(cell, tag)]
 
 
 def _touched(part: Statement) -> frozenset[str]:

@@ -4,10 +4,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from difflib import get_close_matches
-from itertools import takewhile
 from pathlib import Path
 
-from hanoitutor.classroom.blanks import Blank, is_check
+from hanoitutor.classroom.blanks import Blank, cells_below, is_check
 from hanoitutor.classroom.files import (
     as_bytes,
     named_files,
@@ -127,7 +126,7 @@ def notes_on(lesson: Lesson) -> Iterator[str]:
         name, index = f"{lesson.path}, {exercise.title}", cells.index(cell)
         if Blank(cells, index).solved() is None:
             yield f"{name}: it has no solution cell, so its checks are untried."
-        below = takewhile(lambda c: not tagged(c, "exercise"), cells[index + 1 :])
+        below = cells_below(cells, index)
         plain = (c for c in below if c.cell_type == "code" and not tags_of(c) & {*_HELD})
         parts = (part for c in plain for part in statements(c.source))
         if any(is_check(part) and part.needs & scheme.variables for part in parts):

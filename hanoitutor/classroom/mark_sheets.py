@@ -47,7 +47,6 @@ class _Sheet(NamedTuple):
 
     students: list[Student]
     counted: dict[Lesson, list[Exercise]]
-    notes: list[str]
 
     @property
     def total(self) -> int:
@@ -243,7 +242,7 @@ def mark(
         raise ValueError(f"No lesson of this course was found. {as_plain_text(first)} {advice}")
     if unset := " ".join(lesson.label for lesson in lessons if chosen and lesson not in chosen):
         notes.append(f"These lessons were handed in, but are not in --lessons: {unset}.")
-    sheet = _Sheet(students, chosen or _set_for(students, lessons, notes), notes)
+    sheet = _Sheet(students, chosen or _set_for(students, lessons, notes))
     try:
         if feedback:
             _write_feedback(sheet, feedback)

@@ -288,7 +288,7 @@ class _Marker:
         scheme, parts = answer.scheme, self._to_run(answer.place)
         uses = {name for part in parts if part.defines & scheme.variables for name in part.needs}
         shared = {name for name, (_, code, _) in self._defined.items() if code in self._given}
-        shared |= self._asked | (scheme.altered & uses)
+        shared |= self._asked | (scheme.changed_by_checks & uses)
         # Any other name may be out of date, since only the cells that are needed have run.
         current = {name for part in parts for name in part.needs | part.defines}
         unrun = (p for k in range(answer.place) if k not in self._ran for p in self._parts[k])

@@ -42,14 +42,14 @@ class Scheme(NamedTuple):
     """`imports` run before any code of a student's, and `steps` for each answer.
 
     `shown` holds the checks that a student sees, with the lines that use the answer for them.
-    `variables` holds the names of the answer, and `altered` the lesson's data that a check alters.
+    `variables` holds the names of the answer, and `changed_by_checks` names of the lesson's data.
     """
 
     imports: tuple[str, ...]
     steps: tuple[Step, ...]
     shown: tuple[str, ...]
     variables: frozenset[str]
-    altered: frozenset[str]
+    changed_by_checks: frozenset[str]
     problem: str | None
 
     def answers_in(self, part: Statement, loosely: bool) -> Iterator[dict[str, str]]:
